@@ -1,0 +1,40 @@
+find_package(PkgConfig REQUIRED)
+
+# The settings that every target of ours shares.
+function(cubist_configure target)
+  target_compile_features(${target} PUBLIC cxx_std_20)
+  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/src)
+  set_target_properties(${target} PROPERTIES
+    CXX_EXTENSIONS OFF
+    RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin
+    UNITY_BUILD_MODE GROUP)
+  if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
+    target_compile_options(${target} PRIVATE
+      "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wpedantic;-Wshadow;-Wconversion;-Wold-style-cast>"
+      "$<$<COMPILE_LANGUAGE:CXX>:-Wnon-virtual-dtor;-Woverloaded-virtual;-Wimplicit-fallthrough>"
+      "$<$<COMPILE_LANGUAGE:CXX>:-Wno-sign-conversion;-Wno-missing-field-initializers>"
+      -fno-math-errno
+      $<$<BOOL:${CUBIST_STRICT}>:-Werror>)
+  endif()
+endfunction()
+
+# Makes the library cubist_<name>, which hosts link as cubist::<name>.
+function(cubist_library name)
+  add_library(cubist_${name})
+  add_library(cubist::${name} ALIAS cubist_${name})
+  cubist_configure(cubist_${name})
+  target_include_directories(cubist_${name} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+  set_target_properties(cubist_${name} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+    target_compile_options(cubist_${name} PRIVATE -fno-semantic-interposition)
+  endif()
+endfunction()
+
+# Adds this folder's files to a target. The lint preset reads them as one unit, which is several
+# times quicker, so names local to a file must differ within a folder.
+function(cubist_sources target)
+  target_sources(${target} PRIVATE ${ARGN})
+  file(RELATIVE_PATH folder ${PROJECT_SOURCE_DIR} ${CMAKE_CURRENT_SOURCE_DIR})
+  string(MAKE_C_IDENTIFIER ${folder} group)
+  set_source_files_properties(${ARGN} TARGET_DIRECTORY ${target} PROPERTIES UNITY_GROUP ${group})
+endfunction()

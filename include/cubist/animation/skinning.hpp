@@ -1,0 +1,16 @@
+#pragma once
+
+#include "cubist/animation/pose.hpp"
+
+#include <span>
+
+namespace cubist {
+
+/// Morphs and skins every vertex into model space, as the GPU does. `posed` has one entry a vertex.
+void skin_vertices(const Model& model, const PoseView& pose, std::span<Vertex> posed);
+
+/// The surface that a pose shows, as a mesh without bones. Triangles of hidden bones and invisible
+/// materials are left out, and mirrored ones are turned to face outward again.
+[[nodiscard]] FlatMesh posed_mesh(const Model& model, const PoseView& pose);
+
+} // namespace cubist

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstddef>
+
+namespace cubist {
+
+/// The most that one file or model may ask for. Input past a limit is refused by the limit's name.
+struct Limits {
+    /// The size of a file, after inflating.
+    std::size_t file_bytes = std::size_t{512} << 20U;
+    std::size_t archive_entries = 500'000;
+    /// Depth of JSON values and of Molang expressions.
+    std::size_t nesting = 256;
+    /// Width times height of one image.
+    std::size_t image_pixels = std::size_t{8192} * 8192;
+    std::size_t vertices = 16'000'000;
+    std::size_t triangles = 32'000'000;
+    /// Corners of one polygon.
+    std::size_t polygon_corners = 10'000;
+    /// Bones and skin joints together. Indices are 16 bits wide, so more than 65,535 has no effect.
+    std::size_t bones = 65'535;
+    /// Keys of one clip.
+    std::size_t keyframes = 4'000'000;
+    /// The length of a chain of parents, or of models that name other models.
+    std::size_t references = 64;
+    std::size_t ik_iterations = 1'000;
+    std::size_t rigid_bodies = 4'096;
+};
+
+} // namespace cubist

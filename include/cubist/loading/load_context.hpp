@@ -1,0 +1,91 @@
+#pragma once
+
+#include "cubist/loading/load_session.hpp"
+
+#include <memory>
+#include <mutex>
+#include <string>
+#include <string_view>
+#include <typeindex>
+#include <vector>
+
+namespace cubist {
+
+/// All that a loader may touch while it loads one request. The loader's own parallel tasks may
+/// share it.
+class LoadContext {
+public:
+    /// `parent` is the load that asked for this one.
+    LoadContext(const LoadSession& session, ModelRequest request,
+                const LoadContext* parent = nullptr);
+
+    [[nodiscard]] const Key& key() const { return request_.key; }
+    [[nodiscard]] const ModelOptions& options() const { return request_.options; }
+    [[nodiscard]] const LoadSession& session() const { return session_; }
+    [[nodiscard]] const PackStack& packs() const { return session_.packs(); }
+    [[nodiscard]] const Limits& limits() const { return session_.settings().limits; }
+    [[nodiscard]] Executor& executor() const { return session_.executor(); }
+
+    /// The file that was asked for.
+    [[nodiscard]] Result<File> read() const { return packs().read(key()); }
+
+    /// An image file, found in any letter case and decoded once a session.
+    [[nodiscard]] Result<Texture> read_texture(const Key& image);
+
+    /// An image that is embedded in the model.
+    [[nodiscard]] Result<Texture> decode_texture(std::string name, std::string_view bytes) const;
+
+    /// The texture, or else a placeholder and an error at `place` that does not stop the load.
+    [[nodiscard]] Texture or_placeholder(Result<Texture> texture, std::string place);
+
+    /// Another model, for a format that wraps one. Its diagnostics become this load's. A request
+    /// that leads back to itself is an error.
+    [[nodiscard]] Result<ModelPtr> load(const ModelRequest& request);
+
+    /// A file of clips, parsed once a session.
+    [[nodiscard]] Result<Animations> load_animations(const Key& file);
+
+    /// What `make` returns, kept for the session under `key` and the type `T`. It is given a context
+    /// of its own for `key`, whose diagnostics every later caller gets too. Two threads may both
+    /// make it, and then both get the same one. Needing itself is an error.
+    template <class T>
+    [[nodiscard]] Result<std::shared_ptr<const T>>
+    shared(const Key& key, FunctionRef<Result<T>(LoadContext&)> make) {
+        const auto erased = shared_value(typeid(T), key, [&make](LoadContext& context) {
+            return make(context).map([](T&& value) -> std::shared_ptr<const void> {
+                return std::make_shared<const T>(std::move(value));
+            });
+        });
+        if (!erased) {
+            return Error(erased.error());
+        }
+        return std::static_pointer_cast<const T>(*erased);
+    }
+
+    /// Notes a problem that does not stop the load. Without a file, it is about the requested one.
+    void report(Diagnostic diagnostic);
+    void warn(std::string place, std::string message);
+
+    /// What has been reported, each once, in an order that does not depend on threads.
+    [[nodiscard]] std::vector<Diagnostic> diagnostics() const;
+
+private:
+    friend class LoadSession;
+    using Shared = Result<std::shared_ptr<const void>>;
+
+    Shared shared_value(std::type_index type, const Key& key,
+                        FunctionRef<Shared(LoadContext&)> make);
+    [[nodiscard]] Result<ModelPtr> run_loader();
+    [[nodiscard]] Diagnostic located(Diagnostic diagnostic) const;
+    void check_ancestry() const;
+
+    const LoadSession& session_;
+    ModelRequest request_;
+    const LoadContext* parent_;
+    /// What is being made for the request.
+    std::type_index product_ = typeid(Model);
+    mutable std::mutex mutex_;
+    std::vector<Diagnostic> diagnostics_;
+};
+
+} // namespace cubist

@@ -1,0 +1,71 @@
+#pragma once
+
+#include "cubist/resource/source.hpp"
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace cubist {
+
+/// A file and where it came from.
+struct File {
+    Key key;
+    std::string pack;
+    /// The pack's place in the stack. Higher lies on top.
+    std::size_t layer = 0;
+    Bytes bytes;
+};
+
+struct PackOptions {
+    /// Mounts the source's root as this namespace, as a Bedrock pack needs. Left empty, a Bedrock
+    /// pack goes under `minecraft`, and any other gives `assets/<namespace>/`.
+    std::string name_space;
+};
+
+/// The newest Java resource pack format that cubist was checked against.
+inline constexpr int default_pack_format = 79;
+
+/// Packs laid on top of each other. The top one that has a file supplies it.
+///
+/// A zip inside a pack is a folder too: `demo:models/miku.mmd.zip/body.pmx`. Once built, a stack
+/// can be read by any number of threads.
+class PackStack {
+public:
+    /// `pack_format` selects the overlays of each `pack.mcmeta`.
+    explicit PackStack(const Limits& limits = {}, int pack_format = default_pack_format);
+    PackStack(PackStack&&) noexcept;
+    PackStack& operator=(PackStack&&) noexcept;
+    ~PackStack();
+
+    /// Lays a pack on top, and its overlays on top of that. One folder around the whole pack is
+    /// looked through. Returns warnings about its `pack.mcmeta`.
+    std::vector<Diagnostic> push(const SourcePtr& source, const PackOptions& options = {});
+
+    [[nodiscard]] int pack_format() const;
+    [[nodiscard]] bool contains(const Key& key) const;
+
+    /// `key` if it exists, or else a file that differs from it in letter case only.
+    [[nodiscard]] std::optional<Key> find(const Key& key) const;
+
+    /// The name of the pack that supplies a file, or empty.
+    [[nodiscard]] std::string pack_of(const Key& key) const;
+
+    [[nodiscard]] Result<File> read(const Key& key) const;
+
+    /// Every pack's copy, lowest first, for files that add up.
+    [[nodiscard]] std::vector<Result<File>> read_all(const Key& key) const;
+
+    /// The keys, in all namespaces, whose path starts with `prefix`. Sorted, each once.
+    [[nodiscard]] std::vector<Key> list(std::string_view prefix = {}) const;
+
+    /// The keys of the files inside a zip, sorted.
+    [[nodiscard]] Result<std::vector<Key>> list_archive(const Key& archive) const;
+
+private:
+    struct Layers;
+    std::unique_ptr<Layers> layers_;
+};
+
+} // namespace cubist

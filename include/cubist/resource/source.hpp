@@ -1,0 +1,58 @@
+#pragma once
+
+#include "cubist/base/files.hpp"
+#include "cubist/base/limits.hpp"
+
+#include <filesystem>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace cubist {
+
+/// A tree of files: a folder, an archive, or whatever a host has.
+///
+/// Paths are UTF-8, relative and normal: `assets/demo/models/fan.bbmodel`. Several threads call a
+/// source at once.
+class Source {
+public:
+    virtual ~Source() = default;
+
+    /// What diagnostics call the pack.
+    [[nodiscard]] virtual std::string name() const = 0;
+
+    /// The path of every file, in any order.
+    [[nodiscard]] virtual std::vector<std::string> list() const = 0;
+
+    [[nodiscard]] virtual bool contains(std::string_view path) const = 0;
+
+    /// Fails, before reading, for a file larger than `max_bytes`.
+    [[nodiscard]] virtual Result<Bytes> read(std::string_view path,
+                                             std::size_t max_bytes) const = 0;
+
+    /// The path of a file that differs from `path` in letter case at most. The default searches
+    /// `list()`.
+    [[nodiscard]] virtual std::optional<std::string> find(std::string_view path) const;
+};
+
+using SourcePtr = std::shared_ptr<const Source>;
+
+/// A folder, or a zip under any extension (`.jar`, `.mcpack`). Links that lead out of a folder are
+/// not followed.
+[[nodiscard]] Result<SourcePtr> open_source(const std::filesystem::path& path,
+                                            const Limits& limits = {});
+
+/// A zip held in memory. An entry whose name is not UTF-8 answers to both its Shift-JIS and its GBK
+/// reading.
+[[nodiscard]] Result<SourcePtr> open_zip(std::string name, Bytes archive,
+                                         const Limits& limits = {});
+
+/// Files by path.
+using FileMap = std::map<std::string, Bytes, std::less<>>;
+
+[[nodiscard]] SourcePtr make_memory_source(std::string name, FileMap files);
+
+} // namespace cubist

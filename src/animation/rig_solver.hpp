@@ -1,0 +1,32 @@
+#pragma once
+
+#include "cubist/model/model.hpp"
+
+#include <cstdint>
+#include <span>
+
+namespace cubist {
+
+enum class RigPhase : std::uint8_t { before_physics, after_physics };
+
+/// One instance's bones. `matrices` are the model-space form of `bones`, before and after a solve.
+struct RigPose {
+    std::span<BonePose> bones;
+    std::span<Affine> matrices;
+    /// One for each of the model's rig steps: its IK runs where this is at least 0.5.
+    std::span<const float> ik_switches;
+};
+
+/// Runs a model's append bones and IK chains. The model must outlive it.
+class RigSolver {
+public:
+    explicit RigSolver(const Model& model);
+
+    /// Never allocates. Threads may share a solver.
+    void solve(RigPhase phase, const RigPose& pose) const;
+
+private:
+    const Model* model_;
+};
+
+} // namespace cubist

@@ -1,0 +1,57 @@
+#include "cubist/loading/load_context.hpp"
+#include "cubist/pipeline/pipeline_registry.hpp"
+
+#ifdef CUBIST_WITH_BBMODEL
+#include "formats/bbmodel/loader.hpp"
+#endif
+#ifdef CUBIST_WITH_BEDROCK
+#include "formats/bedrock/loader.hpp"
+#endif
+#ifdef CUBIST_WITH_JAVA
+#include "formats/java/loader.hpp"
+#endif
+#ifdef CUBIST_WITH_OBJ
+#include "formats/obj/loader.hpp"
+#endif
+#ifdef CUBIST_WITH_GLTF
+#include "formats/gltf/loader.hpp"
+#endif
+#ifdef CUBIST_WITH_PMX
+#include "formats/pmx/loader.hpp"
+#endif
+
+namespace cubist {
+
+PipelineRegistry PipelineRegistry::built_in() {
+    PipelineRegistry registry;
+#ifdef CUBIST_WITH_BBMODEL
+    registry.add({".bbmodel"}, {"bbmodel", bbmodel::load});
+#endif
+
+#ifdef CUBIST_WITH_BEDROCK
+    registry.add({".geo.json"}, {"bedrock", bedrock::load_geometry});
+    registry.add_animations(".animation.json", bedrock::load_animations);
+#endif
+
+#ifdef CUBIST_WITH_JAVA
+    registry.add({".json"}, {"java", java::load});
+#endif
+
+#ifdef CUBIST_WITH_OBJ
+    registry.add({".obj"}, {"obj", obj::load});
+#endif
+
+#ifdef CUBIST_WITH_GLTF
+    registry.add({".gltf"}, {"gltf", gltf::load});
+    registry.add({".glb"}, {"gltf", gltf::load});
+#endif
+
+#ifdef CUBIST_WITH_PMX
+    registry.add({".pmx"}, {"pmx", pmx::load});
+    registry.add({".mmd.zip"}, {"pmx", pmx::load_archive});
+    registry.add_animations(".vmd", pmx::load_motion);
+#endif
+    return registry;
+}
+
+} // namespace cubist
