@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <span>
+#include <vector>
 
 namespace cubist {
 
@@ -18,6 +19,9 @@ struct RigPose {
 };
 
 /// Runs a model's append bones and IK chains. The model must outlive it.
+///
+/// A solve does a bounded amount of work, hundreds of times what a character needs. Steps past
+/// that bound are left out.
 class RigSolver {
 public:
     explicit RigSolver(const Model& model);
@@ -26,7 +30,17 @@ public:
     void solve(RigPhase phase, const RigPose& pose) const;
 
 private:
+    struct Step {
+        /// A place in `Model::rig`.
+        std::size_t index = 0;
+        /// From the IK chain's topmost link down to its effector.
+        std::vector<BoneIndex> path;
+    };
+
     const Model* model_;
+    std::vector<Step> steps_;
+    /// Only if an append needs them.
+    std::vector<Affine> rest_matrices_;
 };
 
 } // namespace cubist
