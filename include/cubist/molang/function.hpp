@@ -38,12 +38,12 @@ private:
     std::map<std::string, Slot, std::less<>> slots_;
 };
 
-/// Answers the queries whose slot is `unset`, with or without arguments.
+/// Answers the queries that have arguments, and those whose slot is `unset`.
 class Host {
 public:
     virtual ~Host() = default;
 
-    /// `unset` for a query that it does not know.
+    /// `unset` for a query that it does not know, which then has its slot's value.
     [[nodiscard]] virtual float query(Slot slot, std::span<const float> arguments) = 0;
 };
 

@@ -1,0 +1,1 @@
+cubist_test(molang molang_test.cpp)
