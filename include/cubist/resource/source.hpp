@@ -24,8 +24,8 @@ public:
     /// What diagnostics call the pack.
     [[nodiscard]] virtual std::string name() const = 0;
 
-    /// The path of every file, in any order.
-    [[nodiscard]] virtual std::vector<std::string> list() const = 0;
+    /// The path of every file in and below `folder`, which is empty or ends in a slash. Any order.
+    [[nodiscard]] virtual std::vector<std::string> list(std::string_view folder) const = 0;
 
     [[nodiscard]] virtual bool contains(std::string_view path) const = 0;
 
@@ -34,7 +34,7 @@ public:
                                              std::size_t max_bytes) const = 0;
 
     /// The path of a file that differs from `path` in letter case at most. The default searches
-    /// `list()`.
+    /// the whole list.
     [[nodiscard]] virtual std::optional<std::string> find(std::string_view path) const;
 };
 

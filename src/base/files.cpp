@@ -1,0 +1,77 @@
+#include "cubist/base/files.hpp"
+
+#include "base/failure.hpp"
+
+#include <fmt/core.h>
+
+#include <cerrno>
+#include <fstream>
+#include <random>
+
+namespace cubist {
+
+namespace fs = std::filesystem;
+
+namespace {
+
+/// Room for a parser that reads past the end in whole SIMD registers, so that it need not copy.
+constexpr std::size_t parser_padding = 64;
+
+std::error_code last_error() { return {errno, std::generic_category()}; }
+
+} // namespace
+
+Result<Bytes> read_file(const fs::path& path, std::size_t max_bytes) {
+    return guarded([&] {
+        const auto refuse = [&path](const std::string& cause) {
+            fail(fmt::format("cannot read {}: {}", path.string(), cause));
+        };
+        std::error_code code;
+        const std::uintmax_t size = fs::file_size(path, code);
+        if (code) {
+            refuse(fs::exists(path) ? "not a regular file" : code.message());
+        }
+        check_limit(size, max_bytes, "bytes", "file_bytes");
+
+        std::filebuf file;
+        file.pubsetbuf(nullptr, 0);
+        if (file.open(path, std::ios::in | std::ios::binary) == nullptr) {
+            refuse(last_error().message());
+        }
+        Bytes bytes;
+        bytes.reserve(size + parser_padding);
+        bytes.resize(size);
+        const auto wanted = static_cast<std::streamsize>(size);
+        if (file.sgetn(bytes.data(), wanted) != wanted) {
+            refuse("it changed while it was read");
+        }
+        return bytes;
+    });
+}
+
+Result<void> write_file(const fs::path& path, std::string_view content) {
+    return guarded([&] {
+        const fs::path draft =
+            path.parent_path() / fmt::format(".cubist-{:08x}", std::random_device()());
+        std::error_code code;
+        if (path.has_parent_path()) {
+            fs::create_directories(path.parent_path(), code);
+        }
+        if (!code) {
+            std::ofstream file(draft, std::ios::binary);
+            file.write(content.data(), static_cast<std::streamsize>(content.size()));
+            file.close();
+            code = file ? std::error_code() : last_error();
+        }
+        if (!code) {
+            fs::rename(draft, path, code);
+        }
+        if (code) {
+            std::error_code ignored;
+            fs::remove(draft, ignored);
+            fail(fmt::format("cannot write {}: {}", path.string(), code.message()));
+        }
+    });
+}
+
+} // namespace cubist

@@ -1,0 +1,182 @@
+#include "cubist/loading/load_context.hpp"
+
+#include "base/failure.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+#include <unordered_map>
+
+namespace cubist {
+
+struct LoadSession::Cache {
+    struct Entry {
+        LoadContext::Shared value;
+        std::vector<Diagnostic> diagnostics;
+    };
+
+    std::mutex mutex;
+    /// Entries never change or move once they are here.
+    std::map<std::type_index, std::unordered_map<Key, Entry>> entries;
+
+    const Entry* find(std::type_index type, const Key& key) {
+        const std::scoped_lock lock(mutex);
+        const auto found = entries[type].find(key);
+        return found == entries[type].end() ? nullptr : &found->second;
+    }
+
+    const Entry* keep_first(std::type_index type, const Key& key, Entry entry) {
+        const std::scoped_lock lock(mutex);
+        return &entries[type].emplace(key, std::move(entry)).first->second;
+    }
+};
+
+LoadSession::LoadSession(PackStack packs, std::shared_ptr<const Router> router,
+                         std::shared_ptr<Executor> executor, const LoadSettings& settings)
+    : packs_(std::move(packs)), router_(std::move(router)), executor_(std::move(executor)),
+      settings_(settings), cache_(std::make_unique<Cache>()) {}
+
+LoadSession::~LoadSession() = default;
+
+LoadOutcome LoadSession::load(const ModelRequest& request) const {
+    LoadContext context(*this, request);
+    Result<ModelPtr> model = context.run_loader();
+    return {std::move(model), context.diagnostics()};
+}
+
+LoadContext::LoadContext(const LoadSession& session, ModelRequest request, const LoadContext* parent)
+    : session_(session), request_(std::move(request)), parent_(parent) {}
+
+Result<ModelPtr> LoadContext::run_loader() {
+    return guarded([this] {
+               check_ancestry();
+               const Pipeline* pipeline = session_.router().resolve(key());
+               if (pipeline == nullptr) {
+                   fail("no pipeline takes this kind of file");
+               }
+               Model model = or_throw(pipeline->load(*this));
+               for (const Key& file : options().animations) {
+                   model.animations.merge(or_throw(load_animations(file)));
+               }
+               return or_throw(freeze(std::move(model), limits()));
+           })
+        .map_error([this](Diagnostic problem) { return located(std::move(problem)); });
+}
+
+Result<ModelPtr> LoadContext::load(const ModelRequest& request) {
+    LoadContext inner(session_, request, this);
+    Result<ModelPtr> model = inner.run_loader();
+    for (Diagnostic& diagnostic : inner.diagnostics()) {
+        report(std::move(diagnostic));
+    }
+    return model;
+}
+
+Result<Animations> LoadContext::load_animations(const Key& file) {
+    const auto parse = [](LoadContext& context) -> Result<Animations> {
+        const AnimationLoader* loader = context.session().router().resolve_animations(context.key());
+        if (loader == nullptr) {
+            return error("not a kind of animation file that any loader takes");
+        }
+        Animations animations = or_throw((*loader)(context));
+        or_throw(validate(animations, context.limits()));
+        return animations;
+    };
+    return shared<Animations>(file, parse).map([](const auto& animations) { return *animations; });
+}
+
+Result<Texture> LoadContext::read_texture(const Key& image) {
+    const auto decode = [](LoadContext& context) {
+        const Key spelled = context.packs().find(context.key()).value_or(context.key());
+        return context.packs().read(spelled).and_then([&context](const File& file) {
+            return context.decode_texture(file.key.str(), file.bytes);
+        });
+    };
+    return shared<Texture>(image, decode).map([](const auto& texture) { return *texture; });
+}
+
+Result<Texture> LoadContext::decode_texture(std::string name, std::string_view bytes) const {
+    if (!session_.settings().keep_pixels) {
+        return image_size(bytes).map([&](glm::ivec2 size) {
+            return Texture{.name = std::move(name),
+                           .size = size,
+                           .hash = std::hash<std::string_view>{}(bytes)};
+        });
+    }
+    return decode_image(bytes, limits()).map([&name](Image image) {
+        return Texture::from(std::move(name), std::move(image));
+    });
+}
+
+Texture LoadContext::or_placeholder(Result<Texture> texture, std::string place) {
+    if (texture) {
+        return std::move(*texture);
+    }
+    const Diagnostic& cause = texture.error();
+    const std::string& name = cause.file.str();
+    report({.place = std::move(place),
+            .message = fmt::format("texture{}{}: {}", name.empty() ? "" : " ", name, cause.message)});
+    return Texture::placeholder(name.empty() ? "missing" : name);
+}
+
+LoadContext::Shared LoadContext::shared_value(std::type_index type, const Key& key,
+                                              FunctionRef<Shared(LoadContext&)> make) {
+    LoadSession::Cache& cache = *session_.cache_;
+    const LoadSession::Cache::Entry* entry = cache.find(type, key);
+    if (entry == nullptr) {
+        LoadContext inner(session_, key, this);
+        inner.product_ = type;
+        const auto locate = [&inner](Diagnostic problem) { return inner.located(std::move(problem)); };
+        if (const Result<void> allowed = guarded([&inner] { inner.check_ancestry(); }); !allowed) {
+            return Error(locate(allowed.error()));
+        }
+        Shared value = guarded([&] { return or_throw(make(inner)); }).map_error(locate);
+        entry = cache.keep_first(type, key, {std::move(value), inner.diagnostics()});
+    }
+    for (const Diagnostic& diagnostic : entry->diagnostics) {
+        report(diagnostic);
+    }
+    return entry->value;
+}
+
+void LoadContext::check_ancestry() const {
+    std::size_t depth = 0;
+    for (const LoadContext* outer = parent_; outer != nullptr; outer = outer->parent_) {
+        if (outer->product_ == product_ && outer->request_ == request_) {
+            fail(fmt::format("it refers back to itself through {}", parent_->key().str()));
+        }
+        ++depth;
+    }
+    check_limit(depth, limits().references, "files that each name the next", "references");
+}
+
+Diagnostic LoadContext::located(Diagnostic diagnostic) const {
+    if (diagnostic.file.empty()) {
+        diagnostic.file = key();
+    }
+    if (diagnostic.pack.empty()) {
+        diagnostic.pack = packs().pack_of(diagnostic.file);
+    }
+    return diagnostic;
+}
+
+void LoadContext::report(Diagnostic diagnostic) {
+    diagnostic = located(std::move(diagnostic));
+    const std::scoped_lock lock(mutex_);
+    diagnostics_.push_back(std::move(diagnostic));
+}
+
+void LoadContext::warn(std::string place, std::string message) {
+    report({.severity = Severity::warning, .place = std::move(place), .message = std::move(message)});
+}
+
+std::vector<Diagnostic> LoadContext::diagnostics() const {
+    const std::scoped_lock lock(mutex_);
+    std::vector<Diagnostic> sorted = diagnostics_;
+    std::ranges::sort(sorted);
+    sorted.erase(std::unique(sorted.begin(), sorted.end()), sorted.end());
+    return sorted;
+}
+
+} // namespace cubist

@@ -1,0 +1,142 @@
+#include "resource/model_proxy.hpp"
+
+#include "base/failure.hpp"
+#include "resource/json.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace cubist {
+namespace {
+
+/// `reached[n]` says whether the pattern so far can match the path's first n bytes.
+using Reached = std::vector<char>;
+
+void skip_run(Reached& reached, std::string_view path, bool crosses_slashes) {
+    for (std::size_t i = 0; i < path.size(); ++i) {
+        if (reached[i] != 0 && (crosses_slashes || path[i] != '/')) {
+            reached[i + 1] = 1;
+        }
+    }
+}
+
+void skip_folders(Reached& reached, std::string_view path) {
+    bool started = false;
+    for (std::size_t i = 0; i < path.size(); ++i) {
+        started = started || reached[i] != 0;
+        if (started && path[i] == '/') {
+            reached[i + 1] = 1;
+        }
+    }
+}
+
+void match_one(Reached& reached, std::string_view path, char wanted) {
+    const auto continues_character = [path](std::size_t at) {
+        return at < path.size() && (static_cast<unsigned char>(path[at]) & 0xC0U) == 0x80;
+    };
+    reached.back() = 0;
+    for (std::size_t i = path.size(); i-- > 0;) {
+        if (std::exchange(reached[i], 0) != 0 &&
+            (wanted == '?' ? path[i] != '/' : path[i] == wanted)) {
+            std::size_t end = i + 1;
+            while (wanted == '?' && continues_character(end)) {
+                ++end;
+            }
+            reached[end] = 1;
+        }
+    }
+}
+
+ModelProxy::Rule read_rule(std::string_view name_space, Json entry) {
+    const bool excludes = entry.string().starts_with('!');
+    std::string pattern(entry.string().substr(excludes ? 1 : 0));
+    std::ranges::replace(pattern, '\\', '/');
+    return {std::string(name_space), std::move(pattern), excludes, entry.warning({})};
+}
+
+} // namespace
+
+bool matches_pattern(std::string_view pattern, std::string_view path) {
+    // Most patterns are decided by their plain beginning.
+    const std::string_view plain = pattern.substr(0, pattern.find_first_of("*?"));
+    if (!path.starts_with(plain)) {
+        return false;
+    }
+    pattern.remove_prefix(plain.size());
+    path.remove_prefix(plain.size());
+
+    Reached reached(path.size() + 1);
+    reached.front() = 1;
+    while (!pattern.empty()) {
+        if (pattern.starts_with("**/")) {
+            skip_folders(reached, path);
+            pattern.remove_prefix(3);
+        } else if (pattern.starts_with('*')) {
+            const bool doubled = pattern.starts_with("**");
+            skip_run(reached, path, doubled);
+            pattern.remove_prefix(doubled ? 2 : 1);
+        } else {
+            match_one(reached, path, pattern.front());
+            pattern.remove_prefix(1);
+        }
+    }
+    return reached.back() != 0;
+}
+
+ModelProxy::ModelProxy(const PackStack& packs, std::span<const Key> files, const Limits& limits,
+                       std::vector<Diagnostic>& diagnostics) {
+    for (const Key& key : files) {
+        if (key.path() != proxy_path) {
+            continue;
+        }
+        for (Result<File>& file : packs.read_all(key)) {
+            const Result<void> added =
+                guarded([&] { add_rules(or_throw(std::move(file)), limits, diagnostics); });
+            if (!added) {
+                diagnostics.push_back(added.error());
+            }
+        }
+    }
+    for (const Rule& rule : rules_) {
+        if (std::ranges::none_of(files, [&rule](const Key& key) { return rule.matches(key); })) {
+            diagnostics.push_back(rule.source);
+            diagnostics.back().message =
+                fmt::format(R"("{}" matches no file in "{}")", rule.pattern, rule.name_space);
+        }
+    }
+}
+
+void ModelProxy::add_rules(File file, const Limits& limits, std::vector<Diagnostic>& diagnostics) {
+    packs_.insert(file.pack);
+    const JsonDocument document(std::move(file), limits);
+    for (const Json patterns : document.root().members()) {
+        if (!patterns.is_array()) {
+            diagnostics.push_back(
+                patterns.diagnostic(Severity::error, "expected an array of patterns"));
+            continue;
+        }
+        for (const Json entry : patterns) {
+            if (Result<Rule> rule = guarded([&] { return read_rule(patterns.name(), entry); })) {
+                rules_.push_back(std::move(*rule));
+            } else {
+                diagnostics.push_back(rule.error());
+            }
+        }
+    }
+}
+
+const ModelProxy::Rule* ModelProxy::deciding_rule(const Key& key) const {
+    const Rule* deciding = nullptr;
+    for (const Rule& rule : rules_) {
+        if (rule.excludes && rule.matches(key)) {
+            return &rule;
+        }
+        if (!rule.excludes && deciding == nullptr && rule.matches(key)) {
+            deciding = &rule;
+        }
+    }
+    return deciding;
+}
+
+} // namespace cubist

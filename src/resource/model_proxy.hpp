@@ -1,0 +1,60 @@
+#pragma once
+
+#include "cubist/resource/pack_stack.hpp"
+
+#include <set>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace cubist {
+
+inline constexpr std::string_view proxy_path = "models/model_proxy.json";
+
+/// `?` is one character and `*` any number, but neither is a slash. `**` is anything, and `**/` may
+/// also be nothing. Takes time in proportion to the two lengths' product at worst.
+[[nodiscard]] bool matches_pattern(std::string_view pattern, std::string_view path);
+
+/// Which files a reload scans: the rules of every `model_proxy.json` in every pack, added up.
+class ModelProxy {
+public:
+    struct Rule {
+        std::string name_space;
+        /// Without its `!`.
+        std::string pattern;
+        bool excludes = false;
+        /// Where it is written.
+        Diagnostic source;
+
+        [[nodiscard]] bool matches(const Key& key) const {
+            return key.name_space() == name_space && matches_pattern(pattern, key.path());
+        }
+    };
+
+    /// Selects nothing.
+    ModelProxy() = default;
+
+    /// `files` lists the packs. A bad file or rule, and a rule that matches no file, are reported
+    /// and cost nothing else.
+    ModelProxy(const PackStack& packs, std::span<const Key> files, const Limits& limits,
+               std::vector<Diagnostic>& diagnostics);
+
+    /// An exclusion that matches, wherever it stands; or else an inclusion; or else null.
+    [[nodiscard]] const Rule* deciding_rule(const Key& key) const;
+
+    [[nodiscard]] bool selects(const Key& key) const {
+        const Rule* rule = deciding_rule(key);
+        return rule != nullptr && !rule->excludes;
+    }
+
+    [[nodiscard]] bool is_in_pack(const std::string& pack) const { return packs_.contains(pack); }
+
+private:
+    void add_rules(File file, const Limits& limits, std::vector<Diagnostic>& diagnostics);
+
+    std::vector<Rule> rules_;
+    std::set<std::string> packs_;
+};
+
+} // namespace cubist

@@ -1,0 +1,113 @@
+#include "resource/pack_layout.hpp"
+
+#include "base/text.hpp"
+#include "resource/json.hpp"
+
+#include <algorithm>
+#include <array>
+
+namespace cubist {
+namespace {
+
+using FolderNames = std::array<std::string_view, 7>;
+
+constexpr FolderNames java_folders{"models", "blockstates", "items",   "textures",
+                                   "geo",    "animations",  "geckolib"};
+constexpr FolderNames bedrock_folders{"models",     "entity",           "attachables",
+                                      "textures",   "animations",       "animation_controllers",
+                                      "render_controllers"};
+
+bool is_among(const FolderNames& names, std::string_view name) {
+    return std::ranges::count(names, name) > 0;
+}
+
+std::optional<PackLayout> layout_at(const Source& source, const std::string& root) {
+    if (source.contains(root + "pack.mcmeta") || !source.list(root + "assets/").empty()) {
+        return PackLayout{root, false};
+    }
+    const auto has_files = [&](std::string_view folder) {
+        return !source.list(root + std::string(folder) + "/").empty();
+    };
+    if (source.contains(root + "manifest.json") || std::ranges::any_of(bedrock_folders, has_files)) {
+        return PackLayout{root, true};
+    }
+    return std::nullopt;
+}
+
+/// The folder that holds everything, not counting files beside it and hidden folders.
+std::optional<std::string> only_top_folder(const Source& source) {
+    std::optional<std::string> only;
+    for (const std::string& path : source.list({})) {
+        const std::string top = path.substr(0, path.find('/') + 1);
+        if (top.empty() || top.starts_with('.') || top == "__MACOSX/") {
+            continue;
+        }
+        if (only && *only != top) {
+            return std::nullopt;
+        }
+        only = top;
+    }
+    return only;
+}
+
+/// A format is a number, or `[major, minor]`.
+int major_format(Json format) { return (format.is_array() ? format.at(0) : format).integer(); }
+
+bool overlay_applies(Json overlay, int pack_format) {
+    const auto within = [pack_format](Json least, Json most) {
+        return major_format(least) <= pack_format && pack_format <= major_format(most);
+    };
+    const Json formats = overlay["formats"];
+    if (overlay["min_format"] || !formats) {
+        return within(overlay["min_format"], overlay["max_format"]);
+    }
+    if (formats.is_object()) {
+        return within(formats["min_inclusive"], formats["max_inclusive"]);
+    }
+    return formats.is_array() ? within(formats.at(0), formats.at(1)) : within(formats, formats);
+}
+
+} // namespace
+
+PackLayout find_layout(const Source& source) {
+    std::optional<PackLayout> layout = layout_at(source, "");
+    if (!layout) {
+        const std::optional<std::string> wrapper = only_top_folder(source);
+        layout = wrapper ? layout_at(source, *wrapper) : std::nullopt;
+    }
+    return layout.value_or(PackLayout{});
+}
+
+std::vector<std::string> overlay_folders(File metadata, int pack_format, const Limits& limits) {
+    const JsonDocument document(std::move(metadata), limits);
+    std::vector<std::string> folders;
+    for (const Json overlay : document.root()["overlays"]["entries"].items()) {
+        const std::string folder = normal_path(overlay["directory"].string());
+        if (folder.empty() || folder.starts_with("..") || folder.starts_with('/')) {
+            overlay["directory"].fail("expected a folder inside the pack");
+        }
+        if (overlay_applies(overlay, pack_format)) {
+            folders.push_back(folder + "/");
+        }
+    }
+    return folders;
+}
+
+std::optional<EnclosingPack> find_enclosing_pack(const std::filesystem::path& file) {
+    for (std::filesystem::path folder = file.parent_path(); folder.has_relative_path();
+         folder = folder.parent_path()) {
+        const std::string top = folder.filename().string();
+        const std::filesystem::path owner = folder.parent_path();
+        const std::string path = file.lexically_relative(owner).generic_string();
+        if (is_among(bedrock_folders, top) && std::filesystem::exists(owner / "manifest.json")) {
+            return EnclosingPack{owner, Key("minecraft", path)};
+        }
+        if (is_among(java_folders, top) && owner.parent_path().filename() == "assets") {
+            return EnclosingPack{owner.parent_path().parent_path(),
+                                 Key(owner.filename().string(), path)};
+        }
+    }
+    return std::nullopt;
+}
+
+} // namespace cubist

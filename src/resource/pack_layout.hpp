@@ -1,0 +1,34 @@
+#pragma once
+
+#include "cubist/resource/pack_stack.hpp"
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace cubist {
+
+/// Where in a source a pack lies.
+struct PackLayout {
+    /// Empty, or the one folder around the pack, with its slash.
+    std::string root;
+    /// It has no `assets/<namespace>/` folders.
+    bool is_bedrock = false;
+};
+
+[[nodiscard]] PackLayout find_layout(const Source& source);
+
+/// The folders, each with its slash, that a `pack.mcmeta` lays over its pack for that format.
+[[nodiscard]] std::vector<std::string> overlay_folders(File metadata, int pack_format,
+                                                       const Limits& limits);
+
+struct EnclosingPack {
+    std::filesystem::path root;
+    Key key;
+};
+
+/// The Java or Bedrock pack that a file on disk is part of. `file` is absolute and normal.
+[[nodiscard]] std::optional<EnclosingPack> find_enclosing_pack(const std::filesystem::path& file);
+
+} // namespace cubist

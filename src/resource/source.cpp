@@ -1,0 +1,73 @@
+#include "cubist/resource/source.hpp"
+
+#include "base/failure.hpp"
+#include "base/text.hpp"
+#include "resource/disk_sources.hpp"
+
+namespace cubist {
+namespace {
+
+class MemorySource final : public Source {
+public:
+    MemorySource(std::string name, FileMap files)
+        : name_(std::move(name)), files_(std::move(files)) {}
+
+    [[nodiscard]] std::string name() const override { return name_; }
+
+    [[nodiscard]] std::vector<std::string> list(std::string_view folder) const override {
+        std::vector<std::string> paths;
+        for (auto file = files_.lower_bound(folder);
+             file != files_.end() && file->first.starts_with(folder); ++file) {
+            paths.push_back(file->first);
+        }
+        return paths;
+    }
+
+    [[nodiscard]] bool contains(std::string_view path) const override {
+        return files_.contains(path);
+    }
+
+    [[nodiscard]] Result<Bytes> read(std::string_view path, std::size_t max_bytes) const override {
+        return guarded([&] {
+            const auto file = files_.find(path);
+            if (file == files_.end()) {
+                fail("no such file");
+            }
+            check_limit(file->second.size(), max_bytes, "bytes", "file_bytes");
+            return file->second;
+        });
+    }
+
+private:
+    std::string name_;
+    FileMap files_;
+};
+
+} // namespace
+
+std::optional<std::string> Source::find(std::string_view path) const {
+    for (std::string& candidate : list({})) {
+        if (equal_ignoring_case(candidate, path)) {
+            return std::move(candidate);
+        }
+    }
+    return std::nullopt;
+}
+
+Result<SourcePtr> open_source(const std::filesystem::path& path, const Limits& limits) {
+    return guarded([&] {
+        if (std::filesystem::is_directory(path)) {
+            return open_folder(path);
+        }
+        if (!std::filesystem::is_regular_file(path)) {
+            throw Failure({.pack = path.string(), .message = "no such folder or zip"});
+        }
+        return open_zip_file(path, limits);
+    });
+}
+
+SourcePtr make_memory_source(std::string name, FileMap files) {
+    return std::make_shared<MemorySource>(std::move(name), std::move(files));
+}
+
+} // namespace cubist

@@ -1,0 +1,70 @@
+#include "cubist/texture/texture.hpp"
+
+#include <cmath>
+#include <string_view>
+
+namespace cubist {
+namespace {
+
+Coverage coverage_of(const Image& image) {
+    bool has_clear = false;
+    for (const Rgba pixel : image.pixels) {
+        if (pixel.a != 0 && pixel.a != 255) {
+            return Coverage::translucent;
+        }
+        has_clear = has_clear || pixel.a == 0;
+    }
+    return has_clear ? Coverage::cutout : Coverage::opaque;
+}
+
+} // namespace
+
+Flipbook::Moment Flipbook::at(double seconds) const {
+    double period = 0;
+    for (const Frame& frame : frames) {
+        period += frame.seconds;
+    }
+    if (period <= 0) {
+        return {};
+    }
+    double left = seconds - period * std::floor(seconds / period);
+    std::size_t index = 0;
+    for (; index + 1 < frames.size() && left >= frames[index].seconds; ++index) {
+        left -= frames[index].seconds;
+    }
+    return {.cell = frames[index].cell,
+            .next_cell = frames[(index + 1) % frames.size()].cell,
+            .blend = interpolate ? static_cast<float>(left) / frames[index].seconds : 0};
+}
+
+Texture Texture::from(std::string name, Image image) {
+    const std::string_view bytes(reinterpret_cast<const char*>(image.pixels.data()),
+                                 image.pixels.size() * sizeof(Rgba));
+    Texture texture{.name = std::move(name),
+                    .size = image.size,
+                    .hash = std::hash<std::string_view>{}(bytes) ^ image.size.x,
+                    .coverage = coverage_of(image)};
+    texture.image = std::make_shared<const Image>(std::move(image));
+    return texture;
+}
+
+Texture Texture::placeholder(std::string name) {
+    constexpr int side = 16;
+    Image image = Image::filled(glm::ivec2(side), {0, 0, 0, 255});
+    for (int y = 0; y < side; ++y) {
+        for (int x = 0; x < side; ++x) {
+            if ((x < side / 2) != (y < side / 2)) {
+                image.at(x, y) = {248, 0, 248, 255};
+            }
+        }
+    }
+    Texture texture = from(std::move(name), std::move(image));
+    texture.is_placeholder = true;
+    return texture;
+}
+
+Image Texture::first_frame() const {
+    return image->cropped(cell_corner(flipbook.at(0).cell), cell_size());
+}
+
+} // namespace cubist
