@@ -19,7 +19,9 @@ Key::Key(std::string_view text) {
     *this = Key(has_name_space ? text.substr(0, colon) : "minecraft", text.substr(colon + 1));
 }
 
-std::string_view Key::name_space() const { return std::string_view(text_).substr(0, text_.find(':')); }
+std::string_view Key::name_space() const {
+    return std::string_view(text_).substr(0, text_.find(':'));
+}
 
 std::string_view Key::path() const { return std::string_view(text_).substr(text_.find(':') + 1); }
 

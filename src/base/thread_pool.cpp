@@ -90,7 +90,8 @@ private:
 } // namespace
 
 std::shared_ptr<Executor> make_thread_pool(std::size_t threads) {
-    return std::make_shared<ThreadPool>(threads > 0 ? threads : std::thread::hardware_concurrency());
+    return std::make_shared<ThreadPool>(threads > 0 ? threads
+                                                    : std::thread::hardware_concurrency());
 }
 
 } // namespace cubist

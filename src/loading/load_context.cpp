@@ -45,7 +45,8 @@ LoadOutcome LoadSession::load(const ModelRequest& request) const {
     return {std::move(model), context.diagnostics()};
 }
 
-LoadContext::LoadContext(const LoadSession& session, ModelRequest request, const LoadContext* parent)
+LoadContext::LoadContext(const LoadSession& session, ModelRequest request,
+                         const LoadContext* parent)
     : session_(session), request_(std::move(request)), parent_(parent) {}
 
 Result<ModelPtr> LoadContext::run_loader() {
@@ -75,7 +76,8 @@ Result<ModelPtr> LoadContext::load(const ModelRequest& request) {
 
 Result<Animations> LoadContext::load_animations(const Key& file) {
     const auto parse = [](LoadContext& context) -> Result<Animations> {
-        const AnimationLoader* loader = context.session().router().resolve_animations(context.key());
+        const AnimationLoader* loader =
+            context.session().router().resolve_animations(context.key());
         if (loader == nullptr) {
             return error("not a kind of animation file that any loader takes");
         }
@@ -115,8 +117,9 @@ Texture LoadContext::or_placeholder(Result<Texture> texture, std::string place) 
     }
     const Diagnostic& cause = texture.error();
     const std::string& name = cause.file.str();
-    report({.place = std::move(place),
-            .message = fmt::format("texture{}{}: {}", name.empty() ? "" : " ", name, cause.message)});
+    report(
+        {.place = std::move(place),
+         .message = fmt::format("texture{}{}: {}", name.empty() ? "" : " ", name, cause.message)});
     return Texture::placeholder(name.empty() ? "missing" : name);
 }
 
@@ -127,7 +130,9 @@ LoadContext::Shared LoadContext::shared_value(std::type_index type, const Key& k
     if (entry == nullptr) {
         LoadContext inner(session_, key, this);
         inner.product_ = type;
-        const auto locate = [&inner](Diagnostic problem) { return inner.located(std::move(problem)); };
+        const auto locate = [&inner](Diagnostic problem) {
+            return inner.located(std::move(problem));
+        };
         if (const Result<void> allowed = guarded([&inner] { inner.check_ancestry(); }); !allowed) {
             return Error(locate(allowed.error()));
         }
@@ -168,7 +173,8 @@ void LoadContext::report(Diagnostic diagnostic) {
 }
 
 void LoadContext::warn(std::string place, std::string message) {
-    report({.severity = Severity::warning, .place = std::move(place), .message = std::move(message)});
+    report(
+        {.severity = Severity::warning, .place = std::move(place), .message = std::move(message)});
 }
 
 std::vector<Diagnostic> LoadContext::diagnostics() const {

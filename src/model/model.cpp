@@ -57,6 +57,18 @@ std::shared_ptr<const Controller> Model::find_controller(std::string_view name) 
     return find_named(animations.controllers, name);
 }
 
+std::optional<PaletteIndex> FlatMesh::leading_matrix(std::size_t vertex) const {
+    if (weights.empty()) {
+        return bones.empty() ? std::nullopt : std::optional(bones[vertex]);
+    }
+    const SkinWeights& skin = weights[vertex];
+    glm::length_t heaviest = 0;
+    for (glm::length_t i = 1; i < 4; ++i) {
+        heaviest = skin.weights[i] > skin.weights[heaviest] ? i : heaviest;
+    }
+    return skin.matrices[heaviest];
+}
+
 std::optional<BoneIndex> Skeleton::find_bone(std::string_view name) const {
     auto found = std::ranges::find(bones, name, &Bone::name);
     if (found == bones.end()) {

@@ -131,7 +131,8 @@ void ModelBuilder::bind_loose_vertices() {
             skin = {.matrices = glm::u16vec4(mesh.bones[vertex])};
         } else if (still) {
             // The new bone has moved the joints up the palette.
-            skin.matrices += glm::u16vec4(glm::greaterThanEqual(skin.matrices, glm::u16vec4(*still)));
+            skin.matrices +=
+                glm::u16vec4(glm::greaterThanEqual(skin.matrices, glm::u16vec4(*still)));
         }
     }
     if (is_weighted) {

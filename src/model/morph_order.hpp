@@ -9,7 +9,8 @@ namespace cubist {
 
 /// Morph indices such that each comes before those that it links to. Morphs that lie on or beyond a
 /// cycle are missing.
-[[nodiscard]] inline std::vector<std::uint32_t> morphs_in_link_order(std::span<const Morph> morphs) {
+[[nodiscard]] inline std::vector<std::uint32_t>
+morphs_in_link_order(std::span<const Morph> morphs) {
     std::vector<std::size_t> links_into(morphs.size());
     for (const Morph& morph : morphs) {
         for (const MorphLink& link : morph.links) {

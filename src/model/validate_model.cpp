@@ -91,7 +91,8 @@ private:
                             "a stream does not have one entry a vertex");
         }
         subject.require(mesh.bones.empty() || mesh.weights.empty(), "it has bones and weights");
-        subject.require(mesh.blends.empty() || !mesh.weights.empty(), "it has blends but no weights");
+        subject.require(mesh.blends.empty() || !mesh.weights.empty(),
+                        "it has blends but no weights");
 
         const std::size_t palette_size = model_.skeleton.palette_size();
         if (!mesh.bones.empty()) {
@@ -200,7 +201,8 @@ private:
             subject.require_finite(step.append->ratio);
         }
         if (step.ik) {
-            check_limit(step.ik->iterations, limits_.ik_iterations, "IK iterations", "ik_iterations");
+            check_limit(step.ik->iterations, limits_.ik_iterations, "IK iterations",
+                        "ik_iterations");
             subject.require_index(step.ik->effector, bone_count_, "bone");
             subject.require_finite(step.ik->max_step);
             for (const IkLink& link : step.ik->links) {
@@ -223,7 +225,8 @@ private:
         }
         for (const Constraint& joint : model_.constraints) {
             const Subject subject("joint", joint.name);
-            subject.require_index(std::max(joint.body_a, joint.body_b), model_.bodies.size(), "body");
+            subject.require_index(std::max(joint.body_a, joint.body_b), model_.bodies.size(),
+                                  "body");
             subject.require_finite(joint.position, joint.rotation, joint.move_min, joint.move_max,
                                    joint.turn_min, joint.turn_max, joint.move_stiffness,
                                    joint.turn_stiffness);

@@ -24,8 +24,8 @@ bool lies_within(const fs::path& path, const fs::path& folder) {
 }
 
 bool is_image_or_material(const fs::path& file) {
-    constexpr std::array<std::string_view, 10> extensions{
-        ".png", ".jpg", ".jpeg", ".bmp", ".tga", ".gif", ".webp", ".sph", ".spa", ".mtl"};
+    constexpr std::array<std::string_view, 10> extensions{".png", ".jpg",  ".jpeg", ".bmp", ".tga",
+                                                          ".gif", ".webp", ".sph",  ".spa", ".mtl"};
     return std::ranges::count(extensions, lowercase(as_utf8(file.extension()))) > 0;
 }
 

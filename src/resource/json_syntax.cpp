@@ -80,7 +80,8 @@ Diagnostic find_syntax_error(std::string_view text, std::string_view as_written)
     if (nlohmann::json::sax_parse(text, &finder)) {
         return {};
     }
-    const std::string_view before = as_written.substr(0, std::max<std::size_t>(finder.position, 1) - 1);
+    const std::string_view before =
+        as_written.substr(0, std::max<std::size_t>(finder.position, 1) - 1);
     return {.place = fmt::format("line {}, column {}", std::ranges::count(before, '\n') + 1,
                                  before.size() - before.rfind('\n')),
             .message = "not valid JSON: " + finder.cause};

@@ -13,8 +13,12 @@ using FolderNames = std::array<std::string_view, 7>;
 
 constexpr FolderNames java_folders{"models", "blockstates", "items",   "textures",
                                    "geo",    "animations",  "geckolib"};
-constexpr FolderNames bedrock_folders{"models",     "entity",           "attachables",
-                                      "textures",   "animations",       "animation_controllers",
+constexpr FolderNames bedrock_folders{"models",
+                                      "entity",
+                                      "attachables",
+                                      "textures",
+                                      "animations",
+                                      "animation_controllers",
                                       "render_controllers"};
 
 bool is_among(const FolderNames& names, std::string_view name) {
@@ -28,7 +32,8 @@ std::optional<PackLayout> layout_at(const Source& source, const std::string& roo
     const auto has_files = [&](std::string_view folder) {
         return !source.list(root + std::string(folder) + "/").empty();
     };
-    if (source.contains(root + "manifest.json") || std::ranges::any_of(bedrock_folders, has_files)) {
+    if (source.contains(root + "manifest.json") ||
+        std::ranges::any_of(bedrock_folders, has_files)) {
         return PackLayout{root, true};
     }
     return std::nullopt;

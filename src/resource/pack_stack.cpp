@@ -97,13 +97,15 @@ struct PackStack::Layers {
         if (!folder || path.starts_with("../")) {
             return std::nullopt;
         }
-        std::optional<std::string> found = look_up(*layer.source, *folder + std::string(path), letters);
+        std::optional<std::string> found =
+            look_up(*layer.source, *folder + std::string(path), letters);
         if (!found) {
             return std::nullopt;
         }
-        Key spelled = letters == Letters::exact
-                          ? key
-                          : Key(key.name_space(), std::string(slash) + found->substr(folder->size()));
+        Key spelled =
+            letters == Letters::exact
+                ? key
+                : Key(key.name_space(), std::string(slash) + found->substr(folder->size()));
         return Location{layer.source, std::move(*found), index, std::move(spelled)};
     }
 
@@ -141,8 +143,8 @@ struct PackStack::Layers {
     }
 
     [[nodiscard]] Result<File> read(const Location& location) const {
-        Result<Bytes> bytes =
-            guarded([&] { return or_throw(location.source->read(location.path, limits.file_bytes)); });
+        Result<Bytes> bytes = guarded(
+            [&] { return or_throw(location.source->read(location.path, limits.file_bytes)); });
         if (!bytes) {
             return Error(about(location, std::move(bytes.error())));
         }
@@ -177,7 +179,8 @@ struct PackStack::Layers {
         const std::string metadata = root + "pack.mcmeta";
         if (source->contains(metadata)) {
             File file = or_throw(read({source, metadata, layers.size() - 1, "pack:pack.mcmeta"}));
-            for (const std::string& folder : overlay_folders(std::move(file), pack_format, limits)) {
+            for (const std::string& folder :
+                 overlay_folders(std::move(file), pack_format, limits)) {
                 add(source, root + folder + "assets/", {});
             }
         }
@@ -214,7 +217,8 @@ std::vector<Diagnostic> PackStack::push(const SourcePtr& source, const PackOptio
 int PackStack::pack_format() const { return layers_->pack_format; }
 
 bool PackStack::contains(const Key& key) const {
-    return guarded([&] { return layers_->locate(key, Letters::exact).has_value(); }).value_or(false);
+    return guarded([&] { return layers_->locate(key, Letters::exact).has_value(); })
+        .value_or(false);
 }
 
 std::optional<Key> PackStack::find(const Key& key) const {
@@ -242,7 +246,8 @@ Result<File> PackStack::read(const Key& key) const {
 std::vector<Result<File>> PackStack::read_all(const Key& key) const {
     std::vector<Result<File>> files;
     for (std::size_t index = 0; index < layers_->layers.size(); ++index) {
-        const auto location = guarded([&] { return layers_->in_layer(index, key, Letters::exact); });
+        const auto location =
+            guarded([&] { return layers_->in_layer(index, key, Letters::exact); });
         if (!location) {
             files.emplace_back(Error(location.error()));
         } else if (*location) {

@@ -10,6 +10,7 @@
 #include <array>
 #include <deque>
 #include <mutex>
+#include <optional>
 #include <unordered_map>
 
 namespace cubist {

@@ -15,8 +15,8 @@
 namespace cubist {
 namespace {
 
-/// The most that the decoder on this thread may ask for at once. A header says nothing about how far
-/// the data behind it inflates.
+/// The most that the decoder on this thread may ask for at once. A header says nothing about how
+/// far the data behind it inflates.
 thread_local std::size_t allocation_cap = 0;
 
 void* capped_realloc(void* memory, std::size_t size) {
@@ -26,6 +26,9 @@ void* capped_realloc(void* memory, std::size_t size) {
 } // namespace
 } // namespace cubist
 
+// stb casts what our macros give it.
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wold-style-cast"
 #define STB_IMAGE_STATIC
 #define STB_IMAGE_IMPLEMENTATION
 #define STBI_NO_STDIO
@@ -40,6 +43,7 @@ void* capped_realloc(void* memory, std::size_t size) {
 #define STBI_REALLOC(memory, size) cubist::capped_realloc(memory, size)
 #define STBI_FREE(memory) std::free(memory)
 #include <stb_image.h>
+#pragma GCC diagnostic pop
 
 #define STB_IMAGE_WRITE_STATIC
 #define STB_IMAGE_WRITE_IMPLEMENTATION
@@ -134,7 +138,8 @@ Result<Bytes> encode_png(const Image& image) {
         }
         int length = 0;
         const std::unique_ptr<unsigned char, decltype(&std::free)> png(
-            stbi_write_png_to_mem(&image.pixels.front().r, 0, image.size.x, image.size.y, 4, &length),
+            stbi_write_png_to_mem(&image.pixels.front().r, 0, image.size.x, image.size.y, 4,
+                                  &length),
             std::free);
         if (!png) {
             throw std::bad_alloc();

@@ -4,6 +4,7 @@
 #include "cubist/texture/image.hpp"
 
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 namespace cubist {
@@ -65,6 +66,9 @@ struct FlatMesh {
     std::vector<glm::vec2> second_uvs;
     /// Scales the width of a toon outline.
     std::vector<float> outline_scales;
+
+    /// The matrix that weighs most on a vertex: hiding and picking go by its bone.
+    [[nodiscard]] std::optional<PaletteIndex> leading_matrix(std::size_t vertex) const;
 };
 
 } // namespace cubist

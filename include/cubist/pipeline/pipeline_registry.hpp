@@ -28,11 +28,21 @@ public:
     [[nodiscard]] const Pipeline* resolve(const Key& key) const override;
     [[nodiscard]] const AnimationLoader* resolve_animations(const Key& key) const override;
 
+    /// Whether a scan counts the file as a model. Plain JSON is one only under `models/`.
+    [[nodiscard]] bool is_model(const Key& key) const;
+
     /// In the order in which they are tried.
     [[nodiscard]] std::vector<Route> routes() const;
 
 private:
-    std::vector<std::pair<Route, Pipeline>> pipelines_;
+    struct Entry {
+        Route route;
+        Pipeline pipeline;
+    };
+
+    [[nodiscard]] const Entry* find(const Key& key) const;
+
+    std::vector<Entry> pipelines_;
     std::vector<std::pair<std::string, AnimationLoader>> animation_loaders_;
 };
 

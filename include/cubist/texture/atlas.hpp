@@ -31,8 +31,8 @@ struct Sprite {
     [[nodiscard]] Image padded_cell(int cell) const;
 };
 
-/// Gives images places on square pages. It only grows: a sprite never moves and lives as long as the
-/// atlas, so a backend uploads just those that it has not seen. Any thread may use it.
+/// Gives images places on square pages. It only grows: a sprite never moves and lives as long as
+/// the atlas, so a backend uploads just those that it has not seen. Any thread may use it.
 class Atlas {
 public:
     static constexpr int page_size = 2048;

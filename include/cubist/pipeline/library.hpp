@@ -1,0 +1,109 @@
+#pragma once
+
+#include "cubist/loading/load_session.hpp"
+#include "cubist/pipeline/pipeline_registry.hpp"
+#include "cubist/texture/atlas.hpp"
+
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <vector>
+
+namespace cubist {
+
+/// Which models a reload loads, besides those that were asked for by `Library::load`.
+enum class Scan : std::uint8_t {
+    /// Those that the packs' `model_proxy.json` files select.
+    proxy,
+    everything,
+    nothing
+};
+
+struct LibraryOptions {
+    Limits limits;
+    Scan scan = Scan::proxy;
+    /// A server that only poses and picks needs no pixels.
+    bool keep_pixels = true;
+    /// Selects the overlays of each `pack.mcmeta`.
+    int pack_format = default_pack_format;
+    /// A thread pool of cubist's own, if null.
+    std::shared_ptr<Executor> executor;
+};
+
+struct ReloadReport {
+    std::size_t loaded = 0;
+    std::size_t failed = 0;
+    /// The packs' problems and then the models', each once.
+    std::vector<Diagnostic> diagnostics;
+};
+
+/// Loads models from a stack of packs and owns their atlas. It creates no instance and no GL
+/// object. Any thread may call it, except as `pipelines` says.
+class Library {
+public:
+    /// Models that are loaded but not yet published.
+    struct Snapshot;
+
+    explicit Library(LibraryOptions options = {});
+    Library(const Library&) = delete;
+    Library& operator=(const Library&) = delete;
+    ~Library();
+
+    /// Lays a folder or zip on top of the stack. Each reload opens it anew, and reports it if that
+    /// fails.
+    void add_pack(const std::filesystem::path& path, PackOptions options = {});
+    void add_pack(SourcePtr source, PackOptions options = {});
+    void clear_packs();
+
+    /// Makes a file on disk loadable, and returns its key. If it is part of a pack, that pack is
+    /// laid on top. Otherwise it can read its own folder and below, and images and material files
+    /// from up to two folders higher.
+    [[nodiscard]] Result<Key> add_file(const std::filesystem::path& file);
+
+    /// To add a format to. Change it only while no other thread uses the library.
+    [[nodiscard]] PipelineRegistry& pipelines();
+
+    /// Scans the packs and loads in parallel. Nothing that is published changes, so this can run in
+    /// the background.
+    [[nodiscard]] std::shared_ptr<Snapshot> prepare() const;
+
+    /// Replaces all models at once. A scene takes them up at its next `advance`.
+    ReloadReport publish(std::shared_ptr<Snapshot> prepared);
+
+    ReloadReport reload() { return publish(prepare()); }
+
+    /// Loads a model now, unless it is published already, whatever the proxy files say. Later
+    /// reloads load it again.
+    Result<ModelPtr> load(const ModelRequest& request);
+
+    /// Clips and controllers to play on any model whose bones have the same names.
+    [[nodiscard]] Result<Animations> load_animations(const Key& file);
+
+    [[nodiscard]] bool has_model(const ModelRequest& request) const;
+
+    /// A published model, or why there is none. It never loads.
+    [[nodiscard]] Result<ModelPtr> model(const ModelRequest& request) const;
+
+    /// The problems that did not stop a published model from loading.
+    [[nodiscard]] std::vector<Diagnostic> diagnostics(const ModelRequest& request) const;
+
+    /// The keys of the published models, sorted.
+    [[nodiscard]] std::vector<Key> models() const;
+
+    /// The keys of all the models in the packs, loaded or not, sorted.
+    [[nodiscard]] Result<std::vector<Key>> available_models() const;
+
+    /// Each publish starts a new atlas, and late loads grow it.
+    [[nodiscard]] std::shared_ptr<Atlas> atlas() const;
+
+    /// The packs as `load` sees them.
+    [[nodiscard]] std::shared_ptr<const LoadSession> session() const;
+
+    [[nodiscard]] const std::shared_ptr<Executor>& executor() const;
+
+private:
+    struct State;
+    std::unique_ptr<State> state_;
+};
+
+} // namespace cubist

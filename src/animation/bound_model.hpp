@@ -1,0 +1,55 @@
+#pragma once
+
+#include "animation/bound_controller.hpp"
+#include "animation/mesh_reach.hpp"
+#include "animation/rig_solver.hpp"
+
+#include <memory>
+#include <unordered_map>
+#include <vector>
+
+namespace cubist {
+
+/// What the instances of one model share while they are animated. Threads may pose with it at once,
+/// but binding and new symbols need it to themselves.
+class BoundModel {
+public:
+    /// Passing on the symbols of the model that this one replaces keeps its instances' variables.
+    explicit BoundModel(ModelPtr frozen, molang::Symbols known = runtime_symbols());
+
+    [[nodiscard]] std::shared_ptr<const BoundClip> bind(const std::shared_ptr<const Clip>& clip);
+
+    /// Cues that nest too deep, or are too many, are left out; so a controller may cue itself.
+    [[nodiscard]] std::shared_ptr<const BoundController>
+    bind(const std::shared_ptr<const Controller>& controller);
+
+    [[nodiscard]] const ChannelLayout& layout() const { return targets.layout(); }
+
+    ModelPtr model;
+    molang::Symbols symbols;
+    TargetIndex targets;
+    std::vector<BoneIndex> parents;
+    MeshReach reach;
+    RigSolver rig;
+    bool has_steps_after_physics = false;
+    std::vector<std::uint32_t> morph_order;
+    /// A pose is more than its palette, even if no host changes it.
+    bool needs_appearance = false;
+
+    /// The model's `Behavior`: its scripts and cues as a controller of one state, or null; and its
+    /// other programs, in their order there.
+    std::shared_ptr<const BoundController> behavior;
+    std::vector<molang::Function> scale;
+    std::vector<molang::Function> visibility;
+    std::vector<molang::Function> texture_choices;
+
+private:
+    void bind_behavior();
+    void bind_states(BoundController& bound, std::size_t cue);
+    void forget_unused();
+
+    std::unordered_map<const Clip*, std::shared_ptr<const BoundClip>> clips_;
+    std::unordered_map<const Controller*, std::shared_ptr<const BoundController>> controllers_;
+};
+
+} // namespace cubist

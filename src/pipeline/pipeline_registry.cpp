@@ -1,0 +1,76 @@
+#include "cubist/pipeline/pipeline_registry.hpp"
+
+#include "base/text.hpp"
+
+#include <algorithm>
+
+namespace cubist {
+namespace {
+
+auto precedence(const Route& route) {
+    return std::pair(!route.folder.empty(), route.suffix.size());
+}
+
+bool takes(const Route& route, const Key& key) {
+    return ends_with_ignoring_case(key.path(), route.suffix) &&
+           equal_ignoring_case(key.path().substr(0, route.folder.size()), route.folder);
+}
+
+} // namespace
+
+void PipelineRegistry::add(Route route, Pipeline pipeline) {
+    if (!route.folder.empty() && !route.folder.ends_with('/')) {
+        route.folder += '/';
+    }
+    const auto place = std::ranges::find_if(pipelines_, [&route](const Entry& entry) {
+        return precedence(entry.route) <= precedence(route);
+    });
+    pipelines_.insert(place, {std::move(route), std::move(pipeline)});
+}
+
+void PipelineRegistry::add_animations(std::string suffix, AnimationLoader loader) {
+    animation_loaders_.emplace(animation_loaders_.begin(), std::move(suffix), std::move(loader));
+}
+
+const PipelineRegistry::Entry* PipelineRegistry::find(const Key& key) const {
+    if (key.file_name() == "model_proxy.json" || resolve_animations(key) != nullptr) {
+        return nullptr;
+    }
+    const auto entry = std::ranges::find_if(
+        pipelines_, [&key](const Entry& candidate) { return takes(candidate.route, key); });
+    return entry == pipelines_.end() ? nullptr : &*entry;
+}
+
+const Pipeline* PipelineRegistry::resolve(const Key& key) const {
+    const Entry* entry = find(key);
+    return entry == nullptr ? nullptr : &entry->pipeline;
+}
+
+const AnimationLoader* PipelineRegistry::resolve_animations(const Key& key) const {
+    for (const auto& [suffix, loader] : animation_loaders_) {
+        if (ends_with_ignoring_case(key.path(), suffix)) {
+            return &loader;
+        }
+    }
+    return nullptr;
+}
+
+bool PipelineRegistry::is_model(const Key& key) const {
+    const Entry* entry = find(key);
+    if (entry == nullptr) {
+        return false;
+    }
+    const bool takes_any_json = entry->route.suffix == ".json" && entry->route.folder.empty();
+    return !takes_any_json || key.path().starts_with("models/");
+}
+
+std::vector<Route> PipelineRegistry::routes() const {
+    std::vector<Route> routes;
+    routes.reserve(pipelines_.size());
+    for (const Entry& entry : pipelines_) {
+        routes.push_back(entry.route);
+    }
+    return routes;
+}
+
+} // namespace cubist

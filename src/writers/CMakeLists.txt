@@ -1,0 +1,1 @@
+cubist_sources(cubist_core obj.cpp)
