@@ -138,4 +138,13 @@ FlatMesh posed_mesh(const Model& model, const PoseView& pose) {
     return mesh;
 }
 
+Bounds posed_bounds(const Model& model, const PoseView& pose) {
+    const FlatMesh mesh = posed_mesh(model, pose);
+    Bounds bounds;
+    for (const std::uint32_t index : mesh.indices) {
+        bounds.include(mesh.vertices[index].position);
+    }
+    return bounds;
+}
+
 } // namespace cubist

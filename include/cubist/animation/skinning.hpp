@@ -13,4 +13,7 @@ void skin_vertices(const Model& model, const PoseView& pose, std::span<Vertex> p
 /// materials are left out, and mirrored ones are turned to face outward again.
 [[nodiscard]] FlatMesh posed_mesh(const Model& model, const PoseView& pose);
 
+/// The tight box around that surface. It skins every vertex.
+[[nodiscard]] Bounds posed_bounds(const Model& model, const PoseView& pose);
+
 } // namespace cubist

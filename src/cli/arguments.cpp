@@ -1,0 +1,205 @@
+#include "cli/arguments.hpp"
+
+#include "base/text.hpp"
+
+#include <CLI/CLI.hpp>
+
+namespace cubist::cli {
+namespace {
+
+/// Adds an option whose text `parse` turns into a value, or into nothing if it is not `expected`.
+template <class Value, class Parse>
+CLI::Option* add_parsed(CLI::App& app, const std::string& name, Value& value, Parse parse,
+                        const std::string& expected, const std::string& description) {
+    const auto assign = [=, &value](const std::string& text) {
+        const auto parsed = parse(text);
+        if (!parsed) {
+            throw CLI::ValidationError(name, "expected " + expected + ", not " + printable(text));
+        }
+        value = *parsed;
+    };
+    return app.add_option_function<std::string>(name, assign, description)->type_name(expected);
+}
+
+std::optional<Properties> parse_properties(std::string_view text) {
+    Properties properties;
+    for (const std::string_view pair : split(text, ',')) {
+        const std::size_t equals = pair.find('=');
+        if (equals == std::string_view::npos) {
+            return std::nullopt;
+        }
+        properties[std::string(trimmed(pair.substr(0, equals)))] = trimmed(pair.substr(equals + 1));
+    }
+    return properties;
+}
+
+std::optional<Neighbors> parse_neighbors(std::string_view text) {
+    Neighbors neighbors;
+    for (const std::string_view name : split(text, ',')) {
+        const std::optional<Direction> side = direction_named(trimmed(name));
+        if (!side) {
+            return std::nullopt;
+        }
+        neighbors.add(offset_of(*side));
+    }
+    return neighbors;
+}
+
+std::optional<glm::dvec2> parse_pair(std::string_view text, char separator) {
+    const std::vector<std::string_view> parts = split(text, separator);
+    const std::optional<double> first = parts.size() == 2 ? parse_number(parts[0]) : std::nullopt;
+    const std::optional<double> second = first ? parse_number(parts[1]) : std::nullopt;
+    return second ? std::optional(glm::dvec2(*first, *second)) : std::nullopt;
+}
+
+std::optional<glm::ivec2> parse_size(std::string_view text) {
+    constexpr double longest_side = 16'384;
+    const std::optional<glm::dvec2> size = parse_pair(lowercase(text), 'x');
+    return size && *size == glm::clamp(glm::floor(*size), 1.0, longest_side)
+               ? std::optional(glm::ivec2(*size))
+               : std::nullopt;
+}
+
+std::optional<glm::vec2> parse_view(std::string_view text) {
+    const std::optional<glm::dvec2> angles = parse_pair(text, ',');
+    return angles && std::abs(angles->x) <= 360 && std::abs(angles->y) <= 90
+               ? std::optional(glm::vec2(*angles))
+               : std::nullopt;
+}
+
+std::optional<double> parse_time(std::string_view text) {
+    const std::optional<double> seconds = parse_number(text);
+    return seconds && *seconds >= 0 ? seconds : std::nullopt;
+}
+
+void add_pack_options(CLI::App& app, PackArguments& packs, const std::string& description) {
+    app.add_option("--pack", packs.paths, description)
+        ->type_name("DIR_OR_ZIP")
+        ->allow_extra_args(false);
+    app.add_option("--pack-format", packs.format,
+                   "The resource pack format, which selects overlays")
+        ->capture_default_str();
+}
+
+CLI::Option* add_model_options(CLI::App& app, ModelArguments& model) {
+    add_pack_options(app, model.packs, "A pack or a client jar; later ones lie on top");
+    app.add_option("--texture", model.texture, "A Bedrock geometry's texture")->type_name("FILE");
+    app.add_option("--geometry", model.geometry, "Which Bedrock geometry of the file")
+        ->type_name("ID");
+    app.add_option("--animations", model.animations, "An .animation.json or .vmd file; repeatable")
+        ->type_name("FILE")
+        ->allow_extra_args(false);
+    app.add_option("--animation", model.animation, "The clip to play, by name or index")
+        ->type_name("NAME");
+    add_parsed(app, "--time", model.time, parse_time, "SECONDS", "The time in the clip");
+    add_parsed(app, "--state", model.state, parse_properties, "NAME=VALUE,...", "A block's state");
+    add_parsed(app, "--neighbors", model.neighbors, parse_neighbors, "up,north,...",
+               "The sides with a matching block, for connected textures");
+    add_parsed(app, "--item", model.item, parse_properties, "NAME=VALUE,...",
+               "An item stack's properties");
+    return app.add_option("MODEL", model.model, "A file, or a key such as ns:models/x.bbmodel");
+}
+
+void add_output(CLI::App& app, std::filesystem::path& output, std::vector<std::string> extensions) {
+    const std::string expected = CLI::detail::join(extensions, " or ");
+    const auto parse = [extensions = std::move(extensions)](const std::string& text) {
+        const auto fits = [&text](const std::string& end) {
+            return ends_with_ignoring_case(text, end);
+        };
+        return std::ranges::any_of(extensions, fits) ? std::optional(text) : std::nullopt;
+    };
+    add_parsed(app, "-o,--output", output, parse, "FILE" + expected, "The file to write");
+}
+
+/// Adds a subcommand that becomes `chosen` once it has been parsed.
+template <class Subcommand>
+CLI::App& add_command(CLI::App& app, const char* name, const char* description,
+                      const Subcommand& subcommand, Command& chosen) {
+    return *app.add_subcommand(name, description)->callback([&] { chosen = subcommand; });
+}
+
+void add_info(CLI::App& app, InfoCommand& info) {
+    add_model_options(app, info.model)->required();
+    app.add_flag("--json", info.json, "Print JSON");
+}
+
+void add_export(CLI::App& app, ExportCommand& command) {
+    add_model_options(app, command.model)->required();
+    add_output(app, command.output, {".obj", ".glb"});
+    app.get_option("-o")->required();
+}
+
+void add_render(CLI::App& app, RenderCommand& render) {
+    add_model_options(app, render.model)->required();
+    add_output(app, render.output, {".png"});
+    app.get_option("-o")->required();
+    add_parsed(app, "--size", render.size, parse_size, "WxH", "The picture's size");
+    add_parsed(app, "--display", render.display, display_slot_named, "gui|ground|head|...",
+               "Show the model as it is in that display slot");
+    add_parsed(app, "--view", render.view, parse_view, "YAW,PITCH",
+               "Where the camera is, in degrees from the south and above the horizon");
+    app.add_option("--instances", render.instances, "Draw a crowd, with the clip looped")
+        ->check(CLI::Range(1, 10'000'000));
+    app.add_option("--frames", render.frames, "Draw this many frames, and print their cost")
+        ->check(CLI::Range(1, 1'000'000));
+}
+
+void add_check(CLI::App& app, CheckCommand& check) {
+    app.add_option("PACK", check.packs, "Folders or zips; later ones lie on top")->required();
+    add_pack_options(app, check.beneath,
+                     "A pack beneath them that is not checked, such as the game's jar");
+    app.add_flag("--json", check.json, "Print JSON");
+}
+
+std::optional<Exit> parse(CLI::App& app, int argc, char** argv) {
+    app.set_version_flag("--version", CUBIST_VERSION);
+    try {
+        app.parse(argc, argv);
+        return std::nullopt;
+    } catch (const CLI::ParseError& problem) {
+        return Exit{app.exit(problem) == 0 ? 0 : exit_usage};
+    }
+}
+
+} // namespace
+
+Command parse_command(int argc, char** argv) {
+    CLI::App app("Loads, draws and converts the models that game modders make.", "cubist");
+    app.require_subcommand(1);
+    Command chosen;
+
+    InfoCommand info;
+    add_info(
+        add_command(app, "info", "List a model's meshes, bones, clips and textures", info, chosen),
+        info);
+    RenderCommand render;
+    add_render(add_command(app, "render", "Draw a model or a crowd into a PNG", render, chosen),
+               render);
+    ExportCommand to_file;
+    add_export(add_command(app, "export", "Write a model as OBJ or GLB", to_file, chosen), to_file);
+    CheckCommand check;
+    add_check(add_command(app, "check", "Load every model in packs and list what is wrong", check,
+                          chosen),
+              check);
+
+    const std::optional<Exit> exit = parse(app, argc, argv);
+    return exit ? *exit : chosen;
+}
+
+std::variant<Exit, ViewerArguments> parse_viewer_arguments(int argc, char** argv) {
+    CLI::App app("Shows a model, or the bundled samples. Drag to orbit; F5 reloads.",
+                 "cubist-viewer");
+    ViewerArguments arguments;
+    CLI::Option* model = add_model_options(app, arguments.model);
+    app.add_option("--sample", arguments.sample, "A format, a model's short name, all or none")
+        ->capture_default_str()
+        ->excludes(model);
+    add_output(app, arguments.output, {".png"});
+    add_parsed(app, "--size", arguments.size, parse_size, "WxH", "The window's or picture's size");
+    if (const std::optional<Exit> exit = parse(app, argc, argv)) {
+        return *exit;
+    }
+    return arguments;
+}
+
+} // namespace cubist::cli

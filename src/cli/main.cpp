@@ -1,0 +1,22 @@
+#include "base/failure.hpp"
+#include "cli/commands.hpp"
+
+#include <cstdio>
+
+int cubist::cli::run(const RenderCommand&) { fail("not built yet"); }
+
+int main(int argc, char** argv) {
+    using namespace cubist;
+    const Result<int> status = guarded([&] {
+        const int result = std::visit([](const auto& command) { return cli::run(command); },
+                                      cli::parse_command(argc, argv));
+        if (std::fflush(stdout) != 0) {
+            fail("cannot write to standard output");
+        }
+        return result;
+    });
+    if (!status) {
+        std::fprintf(stderr, "error: %s\n", status.error().str().c_str());
+    }
+    return status.value_or(cli::exit_failure);
+}
