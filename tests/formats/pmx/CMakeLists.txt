@@ -1,0 +1,1 @@
+cubist_test(pmx model_test.cpp motion_test.cpp writer.cpp)
