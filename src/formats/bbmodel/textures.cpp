@@ -60,7 +60,7 @@ Result<Texture> read_external(const Project& project, Json entry) {
     if (has_location) {
         return project.context.read_texture(texture_at(source));
     }
-    return error(fmt::format(R"(texture "{}" is not embedded, and no pack has its file "{}")", name,
+    return error(fmt::format(R"("{}" is not embedded, and no pack has its file "{}")", name,
                              read_text(either(entry["relative_path"], entry["name"]))));
 }
 
