@@ -10,6 +10,7 @@
 #include <array>
 #include <charconv>
 #include <limits>
+#include <set>
 
 namespace cubist::molang {
 namespace {
@@ -33,6 +34,19 @@ std::size_t symbol_length(std::string_view rest) {
 
 void fail_at_column(std::size_t column, std::string_view problem) {
     fail(fmt::format("{} at column {}", problem, column));
+}
+
+std::vector<std::string> names_in(std::string_view source) {
+    std::vector<std::string> names;
+    std::set<std::string> seen;
+    for (Lexer lexer(source); !lexer.at_end();) {
+        if (auto name = lexer.accept_name(); !name) {
+            lexer.advance();
+        } else if (seen.insert(*name).second) {
+            names.push_back(std::move(*name));
+        }
+    }
+    return names;
 }
 
 Lexer::Lexer(std::string_view source) : source_(source) { advance(); }

@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace cubist::molang {
 
@@ -27,6 +28,8 @@ public:
     /// In its canonical spelling.
     std::optional<std::string> accept_name();
 
+    /// Moves on, whatever the next token is.
+    void advance();
     void expect(std::string_view symbol);
     /// Fails with "expected a value at column 4, not ')'".
     [[noreturn]] void fail_expecting(std::string_view wanted) const;
@@ -34,7 +37,6 @@ public:
 private:
     enum class Kind : std::uint8_t { end, literal, name, symbol };
 
-    void advance();
     /// These take the text from the token's start, and give the token's length.
     std::size_t scan_number(std::string_view rest);
     std::size_t scan_string(std::string_view rest);
@@ -45,6 +47,9 @@ private:
     std::string_view text_;
     float literal_ = 0;
 };
+
+/// The canonical names that a source mentions, each once, in order.
+[[nodiscard]] std::vector<std::string> names_in(std::string_view source);
 
 [[noreturn]] void fail_at_column(std::size_t column, std::string_view problem);
 

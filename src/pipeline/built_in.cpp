@@ -21,6 +21,21 @@
 #endif
 
 namespace cubist {
+namespace {
+
+#ifdef CUBIST_WITH_BEDROCK
+/// For the paths where Bedrock keeps geometry as plain `.json`, and a Java pack may keep a model.
+Result<Model> load_bedrock_or_java(LoadContext& context) {
+#ifdef CUBIST_WITH_JAVA
+    if (!bedrock::holds_geometry(context)) {
+        return java::load(context);
+    }
+#endif
+    return bedrock::load_geometry(context);
+}
+#endif
+
+} // namespace
 
 PipelineRegistry PipelineRegistry::built_in() {
     PipelineRegistry registry;
@@ -30,7 +45,14 @@ PipelineRegistry PipelineRegistry::built_in() {
 
 #ifdef CUBIST_WITH_BEDROCK
     registry.add({".geo.json"}, {"bedrock", bedrock::load_geometry});
-    registry.add_animations(".animation.json", bedrock::load_animations);
+    registry.add({"/mobs.json", "models/"}, {"bedrock", load_bedrock_or_java});
+    registry.add({".json", "models/entity/"}, {"bedrock", load_bedrock_or_java});
+    registry.add({".json", "entity/"}, {"bedrock entity", bedrock::load_entity});
+    registry.add({".json", "attachables/"}, {"bedrock entity", bedrock::load_entity});
+    for (const char* suffix :
+         {".animation.json", ".animations.json", ".anim.json", ".animation_controllers.json"}) {
+        registry.add_animations(suffix, bedrock::load_animations);
+    }
 #endif
 
 #ifdef CUBIST_WITH_JAVA

@@ -1,0 +1,191 @@
+#include "formats/bedrock/loader.hpp"
+
+#include "base/failure.hpp"
+#include "base/text.hpp"
+#include "formats/bedrock/animations.hpp"
+#include "formats/bedrock/assembly.hpp"
+#include "formats/bedrock/finish.hpp"
+#include "texture/strip.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace cubist::bedrock {
+namespace {
+
+const Definition& choose_geometry(std::span<const Definition> geometries, std::string_view wanted) {
+    if (geometries.empty()) {
+        fail(R"(expected "minecraft:geometry", or a member whose name begins with "geometry.")");
+    }
+    std::string offered;
+    for (const Definition& geometry : geometries) {
+        if (wanted.empty() || equal_ignoring_case(geometry.identifier, wanted) ||
+            equal_ignoring_case(geometry.identifier, fmt::format("geometry.{}", wanted)) ||
+            geometry.body.name() == wanted) {
+            return geometry;
+        }
+        offered += fmt::format("{}{}", offered.empty() ? "" : ", ", geometry.identifier);
+    }
+    fail(fmt::format("there is no geometry \"{}\"; the file has {}", wanted, offered));
+}
+
+/// Where the files that go with a geometry are kept, as keys without their endings.
+class Companions {
+public:
+    explicit Companions(const Key& geometry) : geometry_(geometry), name_(geometry.file_name()) {
+        const bool is_geo = ends_with_ignoring_case(name_, ".geo.json");
+        name_ = name_.substr(0, is_geo ? name_.size() - 9 : name_.rfind('.'));
+        const std::string_view path = geometry.path();
+        group_ = path.substr(0, path.size() - geometry.file_name().size());
+        for (const std::string_view top : {"geckolib/", "geo/", "models/"}) {
+            group_.remove_prefix(group_.starts_with(top) ? top.size() : 0);
+        }
+    }
+
+    /// For `geo/block/fan.geo.json`: beside it, then `<top>block/fan`, then `<top>fan`.
+    [[nodiscard]] std::vector<std::string>
+    under(std::initializer_list<std::string_view> tops) const {
+        std::vector<std::string> stems{geometry_.sibling(name_).str()};
+        for (const std::string_view top : tops) {
+            stems.push_back(fmt::format("{}:{}{}{}", geometry_.name_space(), top, group_, name_));
+            stems.push_back(fmt::format("{}:{}{}", geometry_.name_space(), top, name_));
+        }
+        return stems;
+    }
+
+    [[nodiscard]] std::vector<std::string> textures() const {
+        return under({"textures/", "textures/entity/", fmt::format("textures/entity/{}/", name_),
+                      "textures/block/", "textures/blocks/", "textures/item/", "textures/items/",
+                      "textures/armor/"});
+    }
+
+private:
+    Key geometry_;
+    std::string_view name_;
+    std::string_view group_;
+};
+
+std::optional<Texture> texture_for(LoadContext& context) {
+    if (const Key& named = context.options().texture; !named.empty()) {
+        return context.or_placeholder(context.read_texture(named), {});
+    }
+    for (const std::string& stem : Companions(context.key()).textures()) {
+        if (const auto image = find_image(context.packs(), stem)) {
+            return context.or_placeholder(context.read_texture(*image), {});
+        }
+    }
+    context.warn({},
+                 "no texture was given and none has the geometry's name, so it is drawn without");
+    return std::nullopt;
+}
+
+/// Blockbench and GeckoLib play a texture that is too tall for its canvas as a strip.
+void play_as_strip(Texture& texture, glm::vec2 canvas) {
+    constexpr float blockbench_frame_seconds = 1.0F / 7;
+    const int cells = strip_cells(canvas, texture.size);
+    if (cells > 1 && texture.flipbook.frames.empty() && !texture.is_placeholder) {
+        texture.flipbook.grid = {1, cells};
+        for (int cell = 0; cell < cells; ++cell) {
+            texture.flipbook.frames.push_back({cell, blockbench_frame_seconds});
+        }
+    }
+}
+
+Material material_for(const std::optional<Texture>& texture, ModelBuilder& builder) {
+    Material material{.two_sided = true};
+    if (texture) {
+        material.texture = builder.add_texture(*texture);
+        material.alpha_mode = alpha_mode_for(texture->coverage);
+        // In the game's TGA files a low alpha marks what glows or takes no dye.
+        if (ends_with_ignoring_case(texture->name, ".tga")) {
+            material.alpha_mode = AlphaMode::cutout;
+            material.alpha_cutoff = any_alpha;
+        }
+    }
+    return material;
+}
+
+void add_companion_animations(std::span<const std::string> stems, std::string_view suffix,
+                              LoadContext& context, Animations& animations) {
+    for (const std::string& stem : stems) {
+        if (const auto file = context.packs().find(stem + std::string(suffix))) {
+            if (const auto found = context.load_animations(*file)) {
+                animations.merge(*found);
+            } else {
+                context.report(found.error());
+            }
+            return;
+        }
+    }
+}
+
+/// Of definitions with one name the last counts, and one that is broken is left out.
+template <class T>
+void read_all(std::span<const Definition> definitions, T (*read)(Json, LoadContext&),
+              LoadContext& context, std::vector<std::shared_ptr<const T>>& results) {
+    StringMap<std::size_t> places;
+    for (const Definition& definition : definitions) {
+        if (auto value = reported(context, [&] { return read(definition.body, context); })) {
+            const std::size_t place = places.try_emplace(value->name, results.size()).first->second;
+            results.resize(places.size());
+            results[place] = std::make_shared<const T>(std::move(*value));
+        }
+    }
+}
+
+} // namespace
+
+Model load_geometry(LoadContext& context) {
+    const auto geometries = definitions_in(read_document(context), Kind::geometry);
+    const Geometry geometry =
+        read_geometry(choose_geometry(geometries, context.options().geometry), context);
+    std::optional<Texture> texture = texture_for(context);
+    if (texture) {
+        play_as_strip(*texture, geometry.canvas);
+    }
+
+    ModelBuilder builder;
+    Material material = material_for(texture, builder);
+    StringMap<std::uint32_t> instances;
+    const auto material_of = [&](std::string_view instance) {
+        if (const auto known = instances.find(instance); known != instances.end()) {
+            return known->second;
+        }
+        material.name = instance.empty() ? "default" : instance;
+        return instances[std::string(instance)] = builder.add_material(material);
+    };
+    const auto outline_of = [&](std::string_view) { return texture.value_or(Texture()); };
+    const Armature armature = add_armature(builder, geometry, no_bone, context.limits());
+    for (std::size_t index = 0; index < geometry.bones.size(); ++index) {
+        add_shapes(builder, geometry.bones[index].shapes,
+                   {armature.bone(index), material_of, outline_of}, geometry.canvas,
+                   context.limits());
+    }
+
+    const Companions companions(context.key());
+    Animations& animations = builder.model().animations;
+    add_companion_animations(companions.under({"geckolib/animations/", "animations/"}),
+                             ".animation.json", context, animations);
+    add_companion_animations(companions.under({"animation_controllers/"}),
+                             ".animation_controllers.json", context, animations);
+    return std::move(builder).finish();
+}
+
+bool holds_geometry(const LoadContext& context) {
+    return !definitions_in(read_document(context), Kind::geometry).empty();
+}
+
+Animations load_animations(LoadContext& context) {
+    const JsonDocument document = read_document(context);
+    if (!document.root()["animations"] && !document.root()["animation_controllers"]) {
+        fail(R"(expected "animations" or "animation_controllers")");
+    }
+    Animations animations;
+    read_all(definitions_in(document, Kind::clip), read_clip, context, animations.clips);
+    read_all(definitions_in(document, Kind::controller), read_controller, context,
+             animations.controllers);
+    return animations;
+}
+
+} // namespace cubist::bedrock
