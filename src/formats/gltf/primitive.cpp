@@ -1,0 +1,282 @@
+#include "formats/gltf/primitive.hpp"
+
+#include <fmt/core.h>
+#include <glm/gtc/color_space.hpp>
+#include <glm/gtc/packing.hpp>
+
+#include <algorithm>
+#include <numeric>
+
+namespace cubist::gltf {
+namespace {
+
+Primitive::Size size_of(int mode, std::size_t positions, std::size_t elements, bool is_flat) {
+    const std::size_t triangles =
+        mode == TINYGLTF_MODE_TRIANGLES ? elements / 3 : std::max<std::size_t>(elements, 2) - 2;
+    return {is_flat ? 3 * triangles : positions, 3 * triangles};
+}
+
+std::string uv_attribute(int set) { return "TEXCOORD_" + std::to_string(set); }
+
+glm::vec3 face_normal(glm::vec3 first, glm::vec3 second, glm::vec3 third) {
+    return normalize_or(glm::cross(second - first, third - first), {0, 1, 0});
+}
+
+/// Rewrites the strip or fan at the start of `corners` as the list that fills it.
+void unroll(int mode, std::span<std::uint32_t> corners) {
+    for (std::size_t i = corners.size() / 3; i-- > 0;) {
+        const std::array triangle =
+            mode == TINYGLTF_MODE_TRIANGLE_FAN
+                ? std::array{corners[i + 1], corners[i + 2], corners[0]}
+                : std::array{corners[i], corners[i + 1 + i % 2], corners[i + 2 - i % 2]};
+        std::ranges::copy(triangle, &corners[3 * i]);
+    }
+}
+
+/// Puts a joint in the place of the lightest one, if it is heavier.
+void keep_heaviest(SkinWeights& skin, PaletteIndex joint, float weight) {
+    int lightest = 0;
+    for (int i = 1; i < 4; ++i) {
+        lightest = skin.weights[i] < skin.weights[lightest] ? i : lightest;
+    }
+    if (weight > skin.weights[lightest]) {
+        skin.matrices[lightest] = joint;
+        skin.weights[lightest] = weight;
+    }
+}
+
+/// The vertices that a morph target may move.
+std::vector<std::uint32_t> vertices_of_target(std::span<const Accessor> changes, bool is_flat,
+                                              std::size_t vertex_count) {
+    std::vector<std::uint32_t> vertices;
+    if (is_flat || !std::ranges::all_of(changes, &Accessor::is_mostly_zero)) {
+        vertices.resize(vertex_count);
+        std::iota(vertices.begin(), vertices.end(), 0);
+        return vertices;
+    }
+    for (const Accessor& change : changes) {
+        const std::vector<std::uint32_t> elements = change.sparse_elements();
+        vertices.insert(vertices.end(), elements.begin(), elements.end());
+    }
+    std::ranges::sort(vertices);
+    vertices.erase(std::unique(vertices.begin(), vertices.end()), vertices.end());
+    return vertices;
+}
+
+} // namespace
+
+Primitive::Size Primitive::declared_size(const Document& document,
+                                         const tinygltf::Primitive& source, const Place& place) {
+    const auto count_of = [&](int accessor, std::string_view member) {
+        return document.accessors[place.checked(accessor, document.accessors.size(), member)].count;
+    };
+    const std::size_t positions = count_of(source.attributes.at("POSITION"), "attributes/POSITION");
+    return size_of(source.mode, positions,
+                   source.indices < 0 ? positions : count_of(source.indices, "indices"),
+                   !source.attributes.contains("NORMAL"));
+}
+
+Primitive::Primitive(const Document& document, const Buffers& buffers,
+                     const tinygltf::Primitive& source, const Place& place, const DracoMesh* draco)
+    : document_(document), buffers_(buffers), source_(source), place_(place), draco_(draco),
+      mode_(draco != nullptr ? TINYGLTF_MODE_TRIANGLES : source.mode) {
+    positions_ = attribute("POSITION", 3);
+    if (positions_.is_mostly_zero() && positions_.sparse_elements().empty()) {
+        place.fail("attributes/POSITION", "the accessor has no data");
+    }
+    normals_ = attribute("NORMAL", 3);
+    if (draco != nullptr) {
+        indices_.emplace(draco->indices.layout, draco->indices.bytes.data());
+    } else if (source.indices >= 0) {
+        indices_.emplace(document, buffers, source.indices, 1, place, "indices");
+        if (!indices_->is_unsigned() || indices_->components() != 1) {
+            place.fail("indices", "expected an accessor of unsigned integers");
+        }
+        if (indices_->is_mostly_zero() && indices_->sparse_elements().empty()) {
+            place.fail("indices", "the accessor has no data");
+        }
+    }
+}
+
+Accessor Primitive::attribute(const std::string& name, int components) const {
+    const auto found = source_.attributes.find(name);
+    if (found == source_.attributes.end()) {
+        return {};
+    }
+    const std::string member = "attributes/" + name;
+    const Extension id = Extension(source_.extensions, draco_extension, place_)["attributes"][name];
+    if (draco_ == nullptr || !id) {
+        return per_vertex({document_, buffers_, found->second, components, place_, member}, member);
+    }
+    const auto stream = draco_->attributes.find(id.whole());
+    if (stream == draco_->attributes.end() || stream->second.layout.components < components) {
+        id.fail("the Draco data has no such attribute");
+    }
+    AccessorLayout layout = stream->second.layout;
+    layout.normalized =
+        document_.accessors[place_.checked(found->second, document_.accessors.size(), member)]
+            .normalized;
+    return per_vertex({layout, stream->second.bytes.data()}, member);
+}
+
+Accessor Primitive::target_attribute(std::size_t target, const std::string& name,
+                                     int components) const {
+    const auto found = source_.targets[target].find(name);
+    if (found == source_.targets[target].end()) {
+        return {};
+    }
+    const std::string member = fmt::format("targets/{}/{}", target, name);
+    return per_vertex({document_, buffers_, found->second, components, place_, member}, member);
+}
+
+Accessor Primitive::per_vertex(Accessor accessor, const std::string& member) const {
+    if (!positions_.empty() && accessor.size() != positions_.size()) {
+        place_.fail(member, fmt::format("it has {} elements, and POSITION has {}", accessor.size(),
+                                        positions_.size()));
+    }
+    return accessor;
+}
+
+std::size_t Primitive::element_count() const {
+    return indices_ ? indices_->size() : positions_.size();
+}
+
+Primitive::Size Primitive::size() const {
+    return size_of(mode_, positions_.size(), element_count(), is_flat());
+}
+
+void Primitive::append_corners(std::vector<std::uint32_t>& corners) const {
+    const std::size_t first = corners.size();
+    corners.resize(first + size().indices);
+    const std::span added = std::span(corners).subspan(first);
+    const std::span listed = added.first(std::min(added.size(), element_count()));
+    if (indices_) {
+        indices_->copy_indices(listed);
+    } else {
+        std::iota(listed.begin(), listed.end(), 0);
+    }
+    if (mode_ != TINYGLTF_MODE_TRIANGLES) {
+        unroll(mode_, added);
+    }
+    const auto offset = static_cast<std::uint32_t>(is_flat() ? 0 : first_vertex_);
+    for (std::uint32_t& corner : added) {
+        if (corner >= positions_.size()) {
+            place_.fail("indices", fmt::format("index {} is out of range: there are {} vertices",
+                                               corner, positions_.size()));
+        }
+        corner += offset;
+    }
+}
+
+void Primitive::append_triangles(const UvSources& uvs, FlatMesh& mesh) {
+    first_vertex_ = mesh.vertices.size();
+    flat_corners_.clear();
+    append_corners(is_flat() ? flat_corners_ : mesh.indices);
+
+    const Accessor coordinates = attribute(uv_attribute(uvs.set), 2);
+    const glm::mat3x2 transform(uvs.transform);
+    const auto uv_at = [&](std::size_t element) {
+        return coordinates.empty() ? glm::vec2(0)
+                                   : transform * glm::vec3(coordinates.at<2>(element), 1);
+    };
+    if (!is_flat()) {
+        for (std::size_t i = 0; i < positions_.size(); ++i) {
+            mesh.vertices.push_back(
+                {positions_.at<3>(i), normalize_or(normals_.at<3>(i), {0, 1, 0}), uv_at(i)});
+        }
+    }
+    for (std::size_t i = 0; i < flat_corners_.size(); i += 3) {
+        const std::span corners = std::span(flat_corners_).subspan(i, 3);
+        const glm::vec3 normal =
+            face_normal(positions_.at<3>(corners[0]), positions_.at<3>(corners[1]),
+                        positions_.at<3>(corners[2]));
+        for (const std::uint32_t corner : corners) {
+            mesh.indices.push_back(static_cast<std::uint32_t>(mesh.vertices.size()));
+            mesh.vertices.push_back({positions_.at<3>(corner), normal, uv_at(corner)});
+        }
+    }
+}
+
+void Primitive::append_colors(bool as_srgb, std::vector<Rgba>& colors) const {
+    const Accessor values = attribute("COLOR_0", 3);
+    if (values.empty()) {
+        return;
+    }
+    colors.resize(first_vertex_, Rgba(255));
+    for (std::size_t i = 0; i < vertex_count(); ++i) {
+        glm::vec4 color = values.components() > 3 ? values.at<4>(source_of(i))
+                                                  : glm::vec4(values.at<3>(source_of(i)), 1);
+        color = glm::mix(color, glm::vec4(1), glm::isnan(color));
+        colors.push_back(
+            glm::packUnorm<glm::u8>(as_srgb ? glm::convertLinearToSRGB(color) : color));
+    }
+}
+
+void Primitive::append_uvs(int set, std::vector<glm::vec2>& uvs) const {
+    const Accessor values = attribute(uv_attribute(set), 2);
+    uvs.resize(first_vertex_, glm::vec2(0));
+    for (std::size_t i = 0; i < vertex_count(); ++i) {
+        uvs.push_back(values.empty() ? glm::vec2(0) : values.at<2>(source_of(i)));
+    }
+}
+
+void Primitive::append_weights(JointRange joints, std::vector<SkinWeights>& weights) const {
+    const auto first = static_cast<PaletteIndex>(joints.first);
+    weights.resize(first_vertex_ + vertex_count(), {glm::u16vec4(first), glm::vec4(0)});
+    const std::span added = std::span(weights).subspan(first_vertex_);
+    constexpr int most_sets = 8;
+    for (int set = 0; set < most_sets; ++set) {
+        const std::string name = fmt::format("JOINTS_{}", set);
+        const Accessor indices = attribute(name, 4);
+        const Accessor shares = attribute(fmt::format("WEIGHTS_{}", set), 4);
+        for (std::size_t i = 0; i < added.size() && !indices.empty() && !shares.empty(); ++i) {
+            const glm::vec4 joint = indices.at<4>(source_of(i));
+            const glm::vec4 share = shares.at<4>(source_of(i));
+            for (int k = 0; k < 4; ++k) {
+                if (joint[k] >= 0 && joint[k] < static_cast<float>(joints.count)) {
+                    const auto index = joints.first + static_cast<std::size_t>(joint[k]);
+                    keep_heaviest(added[i], static_cast<PaletteIndex>(index), share[k]);
+                } else if (share[k] > 0) {
+                    place_.fail("attributes/" + name,
+                                fmt::format("joint {} is out of range: the skin has {}", joint[k],
+                                            joints.count));
+                }
+            }
+        }
+    }
+    for (SkinWeights& skin : added) {
+        const float sum = glm::dot(skin.weights, glm::vec4(1));
+        skin.weights = sum > 1e-12F ? skin.weights / sum : glm::vec4(1, 0, 0, 0);
+    }
+}
+
+std::size_t Primitive::append_target(std::size_t target, const UvSources& uvs, const FlatMesh& mesh,
+                                     std::vector<VertexOffset>& offsets) const {
+    const std::array changes{target_attribute(target, "POSITION", 3),
+                             target_attribute(target, "NORMAL", 3),
+                             target_attribute(target, uv_attribute(uvs.set), 2)};
+    const Accessor& moves = changes[0];
+    const auto moved = [&](std::size_t vertex) {
+        return mesh.vertices[first_vertex_ + vertex].position + moves.at<3>(source_of(vertex));
+    };
+    const std::vector<std::uint32_t> vertices =
+        vertices_of_target(changes, is_flat(), vertex_count());
+    for (const std::size_t vertex : vertices) {
+        const std::size_t element = source_of(vertex);
+        VertexOffset offset{static_cast<std::uint32_t>(first_vertex_ + vertex),
+                            moves.at<3>(element), changes[1].at<3>(element),
+                            glm::mat2(uvs.transform) * changes[2].at<2>(element)};
+        if (is_flat()) {
+            const std::size_t corner = vertex - vertex % 3;
+            offset.normal = face_normal(moved(corner), moved(corner + 1), moved(corner + 2)) -
+                            mesh.vertices[offset.vertex].normal;
+        }
+        if (offset.position != glm::vec3(0) || offset.normal != glm::vec3(0) ||
+            offset.uv != glm::vec2(0)) {
+            offsets.push_back(offset);
+        }
+    }
+    return vertices.size();
+}
+
+} // namespace cubist::gltf

@@ -1,0 +1,79 @@
+#pragma once
+
+#include "formats/gltf/draco.hpp"
+#include "formats/gltf/materials.hpp"
+
+#include <span>
+
+namespace cubist::gltf {
+
+/// The palette entries that a skin's joints became.
+struct JointRange {
+    std::size_t first = 0;
+    std::size_t count = 0;
+};
+
+/// Reads one primitive into a mesh.
+///
+/// Without normals it is shaded flat, as glTF asks, so every corner becomes a vertex.
+class Primitive {
+public:
+    /// What appending adds to a mesh.
+    struct Size {
+        std::size_t vertices = 0;
+        std::size_t indices = 0;
+    };
+
+    /// From the JSON alone, so that limits are checked before anything is decoded.
+    [[nodiscard]] static Size declared_size(const Document& document,
+                                            const tinygltf::Primitive& source, const Place& place);
+
+    /// `draco` is null unless the primitive is compressed. All is borrowed.
+    Primitive(const Document& document, const Buffers& buffers, const tinygltf::Primitive& source,
+              const Place& place, const DracoMesh* draco);
+
+    [[nodiscard]] Size size() const;
+
+    /// Comes first. The other functions add what belongs to the vertices that this one added.
+    void append_triangles(const UvSources& uvs, FlatMesh& mesh);
+
+    void append_colors(bool as_srgb, std::vector<Rgba>& colors) const;
+    void append_uvs(int set, std::vector<glm::vec2>& uvs) const;
+
+    /// Keeps each vertex's four greatest weights.
+    void append_weights(JointRange joints, std::vector<SkinWeights>& weights) const;
+
+    /// Adds the offsets that are not zero, and returns how many vertices it looked at.
+    std::size_t append_target(std::size_t target, const UvSources& uvs, const FlatMesh& mesh,
+                              std::vector<VertexOffset>& offsets) const;
+
+private:
+    /// Empty if there is none.
+    [[nodiscard]] Accessor attribute(const std::string& name, int components) const;
+    [[nodiscard]] Accessor target_attribute(std::size_t target, const std::string& name,
+                                            int components) const;
+    [[nodiscard]] Accessor per_vertex(Accessor accessor, const std::string& member) const;
+    [[nodiscard]] std::size_t element_count() const;
+    void append_corners(std::vector<std::uint32_t>& corners) const;
+
+    [[nodiscard]] bool is_flat() const { return normals_.empty(); }
+    [[nodiscard]] std::size_t vertex_count() const { return size().vertices; }
+    /// The element of the attributes that a vertex was made from.
+    [[nodiscard]] std::size_t source_of(std::size_t vertex) const {
+        return is_flat() ? flat_corners_[vertex] : vertex;
+    }
+
+    const Document& document_;
+    const Buffers& buffers_;
+    const tinygltf::Primitive& source_;
+    Place place_;
+    const DracoMesh* draco_;
+    int mode_;
+    Accessor positions_;
+    Accessor normals_;
+    std::optional<Accessor> indices_;
+    std::vector<std::uint32_t> flat_corners_;
+    std::size_t first_vertex_ = 0;
+};
+
+} // namespace cubist::gltf
