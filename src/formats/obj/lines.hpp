@@ -1,0 +1,55 @@
+#pragma once
+
+#include "cubist/base/files.hpp"
+
+#include <cstdint>
+#include <span>
+#include <string_view>
+#include <vector>
+
+namespace cubist::obj {
+
+/// The file as 8-bit text without a BOM, whose lines end in LF or CRLF.
+[[nodiscard]] Bytes plain_text(Bytes file);
+
+/// Cuts text between statements into pieces of about `size` bytes.
+[[nodiscard]] std::vector<std::span<char>> split_at_statements(std::span<char> text,
+                                                               std::size_t size);
+
+[[nodiscard]] constexpr bool is_blank(char letter) {
+    return letter == ' ' || letter == '\t' || letter == '\r' || letter == '\n';
+}
+
+/// Removes the first word from `text`. Empty if there is none.
+std::string_view take_word(std::string_view& text);
+
+/// Steps through the statements of an OBJ or MTL, joining continued lines in place.
+class Lines {
+public:
+    explicit Lines(std::span<char> text) : rest_(text) {}
+
+    /// Moves to the next line that is not empty or a comment. False at the end.
+    bool next();
+
+    /// With its line end, if it has one.
+    [[nodiscard]] std::span<char> statement() const { return statement_; }
+    [[nodiscard]] std::string_view keyword() const { return keyword_; }
+    /// All that follows the keyword, not trimmed.
+    [[nodiscard]] std::string_view arguments() const { return arguments_; }
+
+    /// Where the statement starts, from 1.
+    [[nodiscard]] std::uint32_t number() const { return number_; }
+    [[nodiscard]] std::uint32_t lines_read() const { return lines_read_; }
+
+private:
+    std::span<char> take_line();
+
+    std::span<char> rest_;
+    std::span<char> statement_;
+    std::string_view keyword_;
+    std::string_view arguments_;
+    std::uint32_t number_ = 0;
+    std::uint32_t lines_read_ = 0;
+};
+
+} // namespace cubist::obj

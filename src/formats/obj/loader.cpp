@@ -1,0 +1,116 @@
+#include "formats/obj/loader.hpp"
+
+#include "base/failure.hpp"
+#include "formats/obj/materials.hpp"
+#include "formats/obj/mesher.hpp"
+
+namespace cubist::obj {
+namespace {
+
+/// Faces that follow one another under the same settings.
+struct Run {
+    std::size_t chunk = 0;
+    std::size_t first = 0;
+    std::size_t last = 0;
+    FaceState state;
+    std::string_view group;
+};
+
+/// Follows the settings through the file.
+class RunReader {
+public:
+    explicit RunReader(Materials& materials) : materials_(materials) {}
+
+    std::vector<Run> read(std::span<const Chunk> chunks) && {
+        for (const Chunk& chunk : chunks) {
+            run_.first = 0;
+            for (const Setting& setting : chunk.settings) {
+                end_run(setting.face);
+                apply(setting, chunk);
+            }
+            end_run(chunk.faces.size());
+            ++run_.chunk;
+        }
+        return std::move(runs_);
+    }
+
+private:
+    void apply(const Setting& setting, const Chunk& chunk) {
+        if (setting.kind == Setting::Kind::material) {
+            material_ = setting.value;
+            material_place_ = chunk.place(setting.line);
+        } else if (setting.kind == Setting::Kind::group) {
+            run_.group = setting.value;
+        } else if (setting.kind == Setting::Kind::smoothing) {
+            const bool is_off = setting.value == "0" || equal_ignoring_case(setting.value, "off");
+            const auto next = static_cast<std::uint32_t>(smoothing_groups_.size() + 1);
+            run_.state.smoothing =
+                is_off ? 0 : smoothing_groups_.try_emplace(setting.value, next).first->second;
+        }
+    }
+
+    void end_run(std::size_t face) {
+        if (face > run_.first) {
+            run_.last = face;
+            run_.state.material = materials_.use(material_, material_place_);
+            run_.state.uv_transform = materials_.uv_transform(run_.state.material);
+            runs_.push_back(run_);
+            run_.first = face;
+        }
+    }
+
+    Materials& materials_;
+    Run run_;
+    std::vector<Run> runs_;
+    std::string_view material_;
+    std::string material_place_;
+    StringMap<std::uint32_t> smoothing_groups_;
+};
+
+/// A single group needs no bone, and a model with too many does without.
+void make_bones_of_groups(std::span<Run> runs, Skeleton& skeleton, const Limits& limits) {
+    std::unordered_map<std::string_view, std::size_t> bones;
+    for (const Run& run : runs) {
+        bones.try_emplace(run.group, bones.size());
+    }
+    if (bones.size() < 2 || bones.size() > std::min<std::size_t>(limits.bones, no_bone)) {
+        return;
+    }
+    skeleton.bones.resize(bones.size());
+    for (Run& run : runs) {
+        run.state.bone = static_cast<BoneIndex>(bones[run.group]);
+        skeleton.bones[run.state.bone].name = run.group;
+    }
+}
+
+} // namespace
+
+Model load(LoadContext& context) {
+    std::vector<Chunk> chunks =
+        parse_chunks(or_throw(context.read()).bytes, context.limits(), context.executor());
+
+    Model model;
+    Materials materials(model, context);
+    for (const Chunk& chunk : chunks) {
+        for (const Setting& setting : chunk.settings) {
+            if (setting.kind == Setting::Kind::library) {
+                materials.add_libraries(setting.value, chunk.place(setting.line));
+            }
+        }
+    }
+    std::vector<Run> runs = RunReader(materials).read(chunks);
+    if (runs.empty()) {
+        fail("the file has no faces");
+    }
+    make_bones_of_groups(runs, model.skeleton, context.limits());
+
+    Mesher mesher(chunks, context);
+    for (const Run& run : runs) {
+        mesher.add_faces(run.chunk, run.first, run.last, run.state);
+    }
+    model.mesh = std::move(mesher).finish();
+    materials.load_textures();
+    return model;
+}
+
+} // namespace cubist::obj

@@ -1,0 +1,99 @@
+#include "formats/obj/materials.hpp"
+
+#include "base/failure.hpp"
+#include "formats/obj/lines.hpp"
+#include "formats/obj/mtl.hpp"
+
+#include <fmt/core.h>
+#include <glm/gtc/color_space.hpp>
+#include <glm/gtc/type_ptr.hpp>
+
+#include <algorithm>
+#include <cmath>
+
+namespace cubist::obj {
+namespace {
+
+glm::vec3 linear_color(const float* srgb) {
+    return glm::convertSRGBToLinear(glm::clamp(glm::make_vec3(srgb), 0.0F, 1.0F));
+}
+
+Material untextured(const tinyobj::material_t& values) {
+    Material material{.name = values.name, .shading = Shading::metallic_roughness};
+    glm::vec3 color = linear_color(values.diffuse);
+    // Maya and Cinema 4D write black where a texture gives the colour.
+    if (!values.diffuse_texname.empty() && color == glm::vec3(0)) {
+        color = glm::vec3(1);
+    }
+    material.color = {color, std::clamp(values.dissolve, 0.0F, 1.0F)};
+    material.alpha_mode = material.color.a < 1 ? AlphaMode::blend : AlphaMode::opaque;
+    material.surface.emissive = linear_color(values.emission);
+    material.surface.metallic = std::clamp(values.metallic, 0.0F, 1.0F);
+    // The inverse of what Blender writes for a roughness.
+    const float from_exponent = 1 - std::sqrt(std::clamp(values.shininess / 1000, 0.0F, 1.0F));
+    material.surface.roughness =
+        values.roughness < 0 ? from_exponent : std::min(values.roughness, 1.0F);
+    return material;
+}
+
+} // namespace
+
+void Materials::add_libraries(std::string_view names, const std::string& place) {
+    const PackStack& packs = context_.packs();
+    const auto key_of = [&](std::string_view name) {
+        return locate(packs, context_.key(), name, "models/", ".mtl");
+    };
+    // The statement may list several files, but far more often names one that has spaces.
+    std::string_view rest = names;
+    const std::string_view first = take_word(rest);
+    if (packs.contains(context_.key().sibling(names)) || !ends_with_ignoring_case(first, ".mtl")) {
+        add_library(key_of(names), place);
+        return;
+    }
+    for (std::string_view name = first; !name.empty(); name = take_word(rest)) {
+        add_library(key_of(name), place);
+    }
+}
+
+void Materials::add_library(const Key& key, const std::string& place) {
+    if (!libraries_.insert(key).second) {
+        return;
+    }
+    check_limit(libraries_.size(), context_.limits().bones, "material libraries", "bones");
+    Result<File> file = context_.packs().read(key);
+    if (!file) {
+        misses_library_ = true;
+        context_.warn(place, fmt::format("{}: {}", key.str(), file.error().message));
+        return;
+    }
+    for (tinyobj::material_t& values : parse_mtl(std::move(file->bytes), context_.limits())) {
+        if (std::string name = values.name; !name.empty()) {
+            definitions_.try_emplace(std::move(name), Definition{std::move(values), key});
+        }
+    }
+}
+
+std::uint32_t Materials::use(std::string_view name, const std::string& place) {
+    if (const auto known = indices_.find(name); known != indices_.end()) {
+        return known->second;
+    }
+    check_limit(used_.size() + 1, context_.limits().bones, "materials", "bones");
+    const auto found = definitions_.find(name);
+    const Definition* definition = found == definitions_.end() ? nullptr : &found->second;
+    // Blender writes these for a face without a material.
+    const bool means_none = name.empty() || name == "(null)" || name == "None";
+    if (definition == nullptr && !means_none && !misses_library_) {
+        context_.warn(place, fmt::format("no material library defines \"{}\"", name));
+    }
+    model_.materials.push_back(
+        definition != nullptr
+            ? untextured(definition->values)
+            : Material{.name = std::string(name), .shading = Shading::metallic_roughness});
+    uv_transforms_.emplace_back(uv_matrix_of(definition != nullptr
+                                                 ? definition->values.diffuse_texopt
+                                                 : tinyobj::texture_option_t{.scale = {1, 1, 1}}));
+    used_.push_back(definition);
+    return indices_[std::string(name)] = static_cast<std::uint32_t>(used_.size() - 1);
+}
+
+} // namespace cubist::obj

@@ -1,0 +1,217 @@
+#include "formats/obj/mesher.hpp"
+
+#include "base/failure.hpp"
+#include "formats/obj/triangulate.hpp"
+
+#include <fmt/core.h>
+#include <glm/gtc/color_space.hpp>
+#include <glm/gtc/packing.hpp>
+
+#include <algorithm>
+#include <utility>
+
+namespace cubist::obj {
+namespace {
+
+template <class T>
+std::vector<T> gathered(std::span<Chunk> chunks, std::vector<T> Chunk::*list) {
+    std::size_t size = 0;
+    for (const Chunk& chunk : chunks) {
+        size += (chunk.*list).size();
+    }
+    std::vector<T> all;
+    all.reserve(size);
+    for (Chunk& chunk : chunks) {
+        const std::vector<T> items = std::move(chunk.*list);
+        all.insert(all.end(), items.begin(), items.end());
+    }
+    return all;
+}
+
+} // namespace
+
+Mesher::Mesher(std::span<Chunk> chunks, LoadContext& context) : chunks_(chunks), context_(context) {
+    const bool has_colors =
+        std::ranges::any_of(chunks, [](const Chunk& chunk) { return !chunk.colors.empty(); });
+    Triple counts(0);
+    for (Chunk& chunk : chunks) {
+        counts_before_.push_back(counts);
+        counts += chunk.counts();
+        chunk.colors.resize(has_colors ? chunk.positions.size() : 0, no_color);
+        for (const Face& face : chunk.faces) {
+            triangle_count_ += std::max(face.corner_count, 2U) - 2;
+        }
+    }
+    check_limit(counts.x, context.limits().vertices, "vertices", "vertices");
+    check_limit(triangle_count_, context.limits().triangles, "triangles", "triangles");
+    all_.positions = gathered(chunks, &Chunk::positions);
+    all_.colors = gathered(chunks, &Chunk::colors);
+    all_.uvs = gathered(chunks, &Chunk::uvs);
+    all_.normals = gathered(chunks, &Chunk::normals);
+
+    latest_.resize(counts.x, none);
+    const auto expected = static_cast<std::size_t>(std::max({counts.x, counts.y, counts.z}));
+    mesh_.vertices.reserve(expected);
+    origins_.reserve(expected);
+}
+
+void Mesher::add_faces(std::size_t chunk, std::size_t first, std::size_t last,
+                       const FaceState& state) {
+    if (state.material >= indices_by_material_.size()) {
+        indices_by_material_.resize(state.material + 1);
+        // The first material's list becomes the whole mesh's.
+        indices_by_material_[0].reserve(3 * triangle_count_);
+    }
+    Chunk& source = chunks_[chunk];
+    for (std::size_t i = first; i < last; ++i) {
+        add_face(source, source.faces[i], counts_before_[chunk], state);
+        next_corner_ += source.faces[i].corner_count;
+    }
+    if (last == source.faces.size()) {
+        source.corners = std::vector<Triple>();
+        next_corner_ = 0;
+    }
+}
+
+Triple Mesher::resolved(Triple corner, Triple read, const Chunk& chunk, const Face& face) {
+    const Triple counts = all_.counts();
+    Triple index;
+    for (int i = 0; i < 3; ++i) {
+        index[i] = corner[i] < 0 ? read[i] + corner[i] : corner[i] - 1;
+        if (index[i] >= 0 && index[i] < counts[i]) {
+            continue;
+        }
+        index[i] = -1;
+        if (i == 0) {
+            fail_at(chunk.place(face.line), fmt::format("there is no vertex {}", corner[i]));
+        }
+        if (corner[i] != 0 && !std::exchange(has_warned_, true)) {
+            context_.warn(chunk.place(face.line),
+                          fmt::format("there is no {} {}, so the corner has none",
+                                      i == 1 ? "UV" : "normal", corner[i]));
+        }
+    }
+    if (index.z >= 0 && all_.normals[index.z] == glm::vec3(0)) {
+        index.z = -1;
+    }
+    return index;
+}
+
+void Mesher::add_face(const Chunk& chunk, const Face& face, Triple before, const FaceState& state) {
+    if (face.corner_count < 3) {
+        context_.warn({}, "faces of fewer than three corners are left out");
+        return;
+    }
+    corners_.clear();
+    points_.clear();
+    bool needs_normal = false;
+    for (const Triple corner : std::span(chunk.corners).subspan(next_corner_, face.corner_count)) {
+        const Triple index = resolved(corner, before + face.read, chunk, face);
+        corners_.push_back(index);
+        points_.push_back(all_.positions[index.x]);
+        needs_normal = needs_normal || index.z < 0;
+    }
+    const glm::vec3 normal = needs_normal ? glm::vec3(area_vector(points_)) : glm::vec3(0);
+
+    vertices_.clear();
+    for (const Triple corner : corners_) {
+        vertices_.push_back(vertex_for(corner, normal, state));
+    }
+    triangulate(points_, triangles_);
+    std::vector<std::uint32_t>& indices = indices_by_material_[state.material];
+    for (const glm::uvec3 triangle : triangles_) {
+        for (int i = 0; i < 3; ++i) {
+            indices.push_back(vertices_[triangle[i]]);
+        }
+    }
+}
+
+std::uint32_t Mesher::vertex_for(Triple corner, glm::vec3 face_normal, const FaceState& state) {
+    const bool has_normal = corner.z >= 0;
+    Origin origin{{corner.y, corner.z, has_normal ? 0 : state.smoothing,
+                   static_cast<std::uint16_t>(state.material), state.bone},
+                  corner.x};
+    if (origin.variant.smoothing != 0) {
+        normal_sum(corner.x, state.smoothing) += face_normal;
+    }
+    const auto vertex = static_cast<std::uint32_t>(origins_.size());
+    if (has_normal || state.smoothing != 0) {
+        // A position can have any number of variants, and a repeated vertex does no harm.
+        constexpr int longest_search = 16;
+        std::uint32_t known = latest_[corner.x];
+        for (int step = 0; step < longest_search && known != none; ++step) {
+            if (origins_[known].variant == origin.variant) {
+                return known;
+            }
+            known = origins_[known].earlier;
+        }
+        origin.earlier = std::exchange(latest_[corner.x], vertex);
+    }
+    check_limit(origins_.size() + 1, context_.limits().vertices, "vertices", "vertices");
+    origins_.push_back(origin);
+    mesh_.vertices.push_back(
+        {all_.positions[corner.x],
+         has_normal ? all_.normals[corner.z] : normalize_or(face_normal, {0, 1, 0}),
+         state.uv_transform * glm::vec3(corner.y < 0 ? glm::vec2(0) : all_.uvs[corner.y], 1)});
+    return vertex;
+}
+
+glm::vec3& Mesher::normal_sum(int position, std::uint32_t smoothing) {
+    normal_sums_.resize(all_.positions.size());
+    NormalSum& first = normal_sums_[position];
+    if (first.smoothing == 0 || first.smoothing == smoothing) {
+        first.smoothing = smoothing;
+        return first.sum;
+    }
+    const std::uint64_t key = std::uint64_t{smoothing} << 32U | static_cast<unsigned>(position);
+    return further_normal_sums_.try_emplace(key, 0.0F).first->second;
+}
+
+std::vector<Rgba> Mesher::vertex_colors() const {
+    // Some scanners count to 255.
+    const bool is_in_bytes = std::ranges::any_of(all_.colors, [](glm::vec3 color) {
+        return glm::any(glm::greaterThanEqual(color, glm::vec3(2)));
+    });
+    std::vector<Rgba> colors;
+    colors.reserve(origins_.size());
+    for (const Origin& origin : origins_) {
+        const glm::vec3 color = all_.colors[origin.position];
+        const glm::vec3 srgb = glm::min(is_in_bytes ? color / 255.0F : color, 1.0F);
+        colors.push_back(color == no_color ? Rgba(255)
+                                           : glm::packUnorm<glm::u8>(
+                                                 glm::vec4(glm::convertSRGBToLinear(srgb), 1)));
+    }
+    return colors;
+}
+
+FlatMesh Mesher::finish() && {
+    for (std::size_t i = 0; i < origins_.size(); ++i) {
+        const Origin& origin = origins_[i];
+        if (origin.variant.smoothing != 0) {
+            glm::vec3& normal = mesh_.vertices[i].normal;
+            normal = normalize_or(normal_sum(origin.position, origin.variant.smoothing), normal);
+        }
+        if (origin.variant.bone != no_bone) {
+            mesh_.bones.push_back(origin.variant.bone);
+        }
+    }
+    if (!all_.colors.empty()) {
+        mesh_.colors = vertex_colors();
+    }
+    for (std::uint32_t material = 0; material < indices_by_material_.size(); ++material) {
+        std::vector<std::uint32_t>& indices = indices_by_material_[material];
+        if (indices.empty()) {
+            continue;
+        }
+        mesh_.parts.push_back({static_cast<std::uint32_t>(mesh_.indices.size()),
+                               static_cast<std::uint32_t>(indices.size()), material});
+        if (mesh_.indices.empty()) {
+            mesh_.indices = std::move(indices);
+        } else {
+            mesh_.indices.insert(mesh_.indices.end(), indices.begin(), indices.end());
+        }
+    }
+    return std::move(mesh_);
+}
+
+} // namespace cubist::obj

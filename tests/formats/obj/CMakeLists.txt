@@ -1,0 +1,1 @@
+cubist_test(obj obj_test.cpp triangulate_test.cpp)

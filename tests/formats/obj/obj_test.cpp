@@ -1,0 +1,310 @@
+#include "support/fixtures.hpp"
+#include "support/loading.hpp"
+#include "support/matchers.hpp"
+#include "support/surface.hpp"
+
+#include <fmt/core.h>
+#include <rapidcheck/gtest.h>
+
+#include <cmath>
+
+namespace cubist::test {
+namespace {
+
+using testing::HasSubstr;
+using testing::SizeIs;
+
+constexpr const char* model_key = "demo:models/a.obj";
+constexpr glm::vec3 front{0, 0, 1};
+
+const std::string square_corners = "v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\n";
+const std::string textured_square = "mtllib a.mtl\n" + square_corners +
+                                    "vt 0 0\nvt 1 0\nvt 1 1\nvt 0 1\n"
+                                    "usemtl skin\nf 1/1 2/2 3/3 4/4\n";
+
+ModelPtr load_obj(const std::string& text) { return load({{model_key, text}}, model_key); }
+
+std::string problems_of(const std::string& text, const Limits& limits = {}) {
+    return problems(try_load({{model_key, text}}, model_key, {limits}));
+}
+
+/// The textured square, with these statements as its material.
+Files with_material(const std::string& statements, Files images = {}) {
+    images.emplace("demo:models/grid.png", png(coordinate_image({4, 4})));
+    images.emplace("demo:models/a.mtl", "newmtl skin\n" + statements);
+    images.emplace(model_key, textured_square);
+    return images;
+}
+
+Material material_of(const std::string& statements, const Files& images = {}) {
+    return load(with_material(statements, images), model_key)->materials.at(0);
+}
+
+Rgba top_left_texel(const Files& files) {
+    return Surface(load(files, model_key)).texel_at({0.1, 0.9, 0}, front);
+}
+
+TEST(Obj, CornersThatAgreeShareAVertex) {
+    const ModelPtr model =
+        load_obj(square_corners + "vn 0 0 2\nf 1//1 2//1 3//1\nf 1//1 3//1 4//1");
+    EXPECT_THAT(model->mesh.vertices, SizeIs(4));
+    EXPECT_THAT(model->mesh.indices, testing::ElementsAre(0, 1, 2, 0, 2, 3));
+    EXPECT_THAT(model->mesh.vertices[0].normal, is_near(front));
+}
+
+TEST(Obj, RelativeIndicesCountBackFromWhatHasBeenRead) {
+    const Surface surface(load_obj("v 0 0 0\nv 1 0 0\nv 0 1 0\nf -3 -2 -1\n"
+                                   "v 0 0 5\nv 2 0 5\nv 0 2 5\nf -3 -2 -1\n"));
+    EXPECT_FLOAT_EQ(surface.area(), 2.5);
+    EXPECT_TRUE(surface.probe({0.2, 0.2, 0}, front));
+}
+
+TEST(Obj, AConcaveFaceKeepsItsNotch) {
+    const Surface surface(load_obj("v 0 0 0\nv 2 1 0\nv 4 0 0\nv 2 3 0\nf 1 2 3 4\n"));
+    EXPECT_FLOAT_EQ(surface.area(), 4);
+    EXPECT_FALSE(surface.probe({2, 0.5, 0}, front));
+}
+
+TEST(Obj, AFileGivesTheSameHoweverItWasSaved) {
+    for (const std::string& text : std::vector<std::string>{
+             "\xEF\xBB\xBFv 0 0 0\nv 2 0 0\nv 0 1 0\nf 1 2 3\n",
+             "v 0 0 0\r\nv 2 0 0\r\nv 0 1 0\r\nf 1 2 3", "v 0 0 0\rv 2 0 0\rv 0 1 0\rf 1 2 3\r",
+             " v\t0 0 0\nv +2. 0 0 1\nv 0 1e0 .0\n\n\tf 1\t2  3 \n",
+             "v 0 0 \\\r\n0\nv 2 0 0\nv 0 1 0\nf 1 \\\n2 \\ \n3\\",
+             "# C:\\models\\\nv 0 0 0 # first\nv 2 0 0\nv 0 1 0\nf 1 2 3 # 4\n"}) {
+        const Surface surface(load_obj(text));
+        EXPECT_THAT(surface.bounds(), is_near(Bounds{{0, 0, 0}, {2, 1, 0}})) << text;
+        EXPECT_EQ(surface.triangle_count(), 1) << text;
+    }
+}
+
+TEST(Obj, ReadsUtf16) {
+    Bytes wide = "\xFF\xFE";
+    for (const char letter : square_corners + "f 1 2 3 4\n") {
+        wide += {letter, '\0'};
+    }
+    EXPECT_FLOAT_EQ(Surface(load_obj(wide)).area(), 1);
+}
+
+TEST(Obj, NormalsAreSharedOnlyWithinASmoothingGroup) {
+    const auto ridge_normal = [](const char* first, const char* second) {
+        const ModelPtr roof = load_obj(fmt::format(
+            "v 0 1 0\nv 0 1 1\nv 1 0 0\nv -1 0 0\ns {}\nf 1 2 3\ns {}\nf 2 1 4\n", first, second));
+        return roof->mesh.vertices[0].normal;
+    };
+    const glm::vec3 slope = glm::normalize(glm::vec3(1, 1, 0));
+    EXPECT_THAT(ridge_normal("1", "1"), is_near(0, 1, 0));
+    EXPECT_THAT(ridge_normal("1", "2"), is_near(slope));
+    EXPECT_THAT(ridge_normal("off", "off"), is_near(slope));
+}
+
+TEST(Obj, ANormalThatIsNotANumberIsWorkedOut) {
+    const ModelPtr model = load_obj(square_corners + "vn nan nan nan\nf 1//1 2//1 3//1\n");
+    EXPECT_THAT(model->mesh.vertices[0].normal, is_near(front));
+}
+
+TEST(Obj, VertexColorsBecomeLinear) {
+    for (const char* text : {"v 0 0 0\nv 1 0 0 1 0 0\nv 0 1 0 0 0.502 0\nf 1 2 3\n",
+                             "v 0 0 0\nv 1 0 0 255 0 0\nv 0 1 0 0 128 0\nf 1 2 3\n"}) {
+        EXPECT_THAT(load_obj(text)->mesh.colors,
+                    testing::ElementsAre(white, red, Rgba(0, 55, 0, 255)));
+    }
+}
+
+TEST(Obj, GroupsBecomeBones) {
+    const ModelPtr model = load_obj(square_corners + "o lid\nf 1 2 3\ng front wheel\nf 1 3 4\n");
+    ASSERT_THAT(model->skeleton.bones, SizeIs(2));
+    EXPECT_EQ(model->skeleton.bones[1].name, "front wheel");
+    EXPECT_THAT(model->mesh.bones, testing::ElementsAre(0, 0, 0, 1, 1, 1));
+}
+
+TEST(Obj, StateAndLineNumbersCarryOverThePiecesOfALargeFile) {
+    std::string text = "mtllib a.mtl\nusemtl skin\n";
+    constexpr int rows = 30'000;
+    for (int y = 0; y < rows; ++y) {
+        text += fmt::format("v 0.000000 {0} 0.000000\nv 1.000000 {0} 0.000000\nv 0.000000 {1} \\\n"
+                            "0.000000\nf -3 -2 -1\n",
+                            y, y + 1);
+    }
+    const ModelPtr model =
+        load({{model_key, text}, {"demo:models/a.mtl", "newmtl skin"}}, model_key);
+    EXPECT_FLOAT_EQ(Surface(model).area(), rows / 2.0F);
+    EXPECT_THAT(model->materials, SizeIs(1));
+    EXPECT_THAT(problems_of(text + "v 1 2\n"), HasSubstr("line 150003: expected three"));
+    EXPECT_THAT(problems_of(text + "f 1 2 0\n"), HasSubstr("line 150003: there is no vertex 0"));
+}
+
+TEST(ObjMaterial, VRunsFromTheBottom) {
+    EXPECT_EQ(top_left_texel(with_material("map_Kd grid.png")), texel(0, 0));
+}
+
+TEST(ObjMaterial, ScaleAndOffsetMoveTheUvs) {
+    for (const char* options : {"-s 0.5 0.5 1 -o 0.5 0 0", "-o 0.5 -blendu off -s 0.5 0.5",
+                                "-mm 0 1 -s 0.5 0.5 -o 0.5"}) {
+        EXPECT_EQ(top_left_texel(with_material(fmt::format("map_Kd {} grid.png", options))),
+                  texel(2, 2))
+            << options;
+    }
+}
+
+TEST(ObjMaterial, TexturesRepeatUnlessClampedAndSmallOnesStaySharp) {
+    const Files large{{"demo:models/large.png", png({300, 300}, red)}};
+    EXPECT_EQ(load(with_material("map_Kd grid.png"), model_key)->textures[0].sampler,
+              (Sampler{Wrap::repeat, Wrap::repeat, Filter::nearest}));
+    EXPECT_EQ(
+        load(with_material("map_Kd -clamp on large.png", large), model_key)->textures[0].sampler,
+        (Sampler{Wrap::clamp, Wrap::clamp, Filter::linear}));
+}
+
+TEST(ObjMaterial, FindsATextureHoweverItIsNamed) {
+    const Files images{{"demo:models/my maps/old wood.png", png({1, 1}, red)},
+                       {"demo:models/copied.png", png({1, 1}, red)},
+                       {"mod:textures/obj/wood.png", png({1, 1}, red)}};
+    for (const char* statement :
+         {"map_Kd my maps/old wood.png \r", "MAP_KD .\\\\My Maps\\Old Wood.PNG",
+          "map_Kd mod:obj/wood", "map_Kd C:\\Users\\me\\copied.png"}) {
+        EXPECT_EQ(top_left_texel(with_material(statement, images)), red) << statement;
+    }
+}
+
+TEST(ObjMaterial, FindsALibraryHoweverItIsNamed) {
+    for (const char* names : {"lib\\my paints.mtl", "mod:obj/paints", "other.mtl paints.mtl"}) {
+        const Bytes paints = "\xEF\xBB\xBFnewmtl red paint\r\nKd 1 0 0\r\n";
+        const ModelPtr model =
+            load({{model_key,
+                   fmt::format("mtllib {}\n{}usemtl red paint\nf 1 2 3", names, square_corners)},
+                  {"demo:models/lib/my paints.mtl", paints},
+                  {"demo:models/paints.mtl", paints},
+                  {"demo:models/other.mtl", ""},
+                  {"mod:models/obj/paints.mtl", paints}},
+                 model_key);
+        EXPECT_EQ(model->materials.at(0).name, "red paint");
+        EXPECT_THAT(model->materials[0].color, is_near(glm::vec4(1, 0, 0, 1))) << names;
+    }
+}
+
+TEST(ObjMaterial, AForgeVariableIsAPlaceholderOfThatName) {
+    const ModelPtr model = load(with_material("map_Kd #wheel"), model_key);
+    EXPECT_EQ(model->textures.at(*model->materials[0].texture).name, "#wheel");
+    EXPECT_TRUE(model->textures[0].is_placeholder);
+}
+
+TEST(ObjMaterial, MapsOntoMetallicRoughness) {
+    const Material glass = material_of("Kd 0.5\nd 0.25\nNs 250\nKe 1 0 0\n");
+    EXPECT_THAT(glass.color, is_near(glm::vec4(0.214, 0.214, 0.214, 0.25), 1e-3));
+    EXPECT_EQ(glass.alpha_mode, AlphaMode::blend);
+    EXPECT_FLOAT_EQ(glass.surface.roughness, 0.5);
+    EXPECT_THAT(glass.surface.emissive, is_near(1, 0, 0));
+
+    const Material steel = material_of("Ns 250\nPr 0\nPm 1\n");
+    EXPECT_EQ(steel.surface.roughness, 0);
+    EXPECT_EQ(steel.surface.metallic, 1);
+}
+
+TEST(ObjMaterial, ATextureIsNotDarkenedByAnAbsentOrBlackColor) {
+    EXPECT_THAT(material_of("map_Kd grid.png").color, is_near(glm::vec4(1)));
+    EXPECT_THAT(material_of("Kd 0 0 0\nmap_Kd grid.png").color, is_near(glm::vec4(1)));
+}
+
+TEST(ObjMaterial, AMaskGivesTheTextureItsAlpha) {
+    const Files files = with_material("map_Kd grid.png\nmap_d mask.png",
+                                      {{"demo:models/mask.png", png({2, 2}, {51, 51, 51, 255})}});
+    EXPECT_EQ(top_left_texel(files), Rgba(0, 0, 0, 51));
+    EXPECT_EQ(load(files, model_key)->materials[0].alpha_mode, AlphaMode::blend);
+}
+
+TEST(ObjMaterial, ABumpMapCountsOnlyIfItHoldsNormals) {
+    const Files images{{"demo:models/normals.png", png({1, 1}, {128, 128, 255, 255})},
+                       {"demo:models/heights.png", png({1, 1}, white)}};
+    const TextureMap map = material_of("map_Bump -bm 0.5 normals.png", images).surface.normal_map;
+    EXPECT_TRUE(map.texture);
+    EXPECT_EQ(map.strength, 0.5);
+    EXPECT_FALSE(material_of("bump heights.png", images).surface.normal_map.texture);
+}
+
+TEST(ObjMaterial, WhatIsMissingIsReportedAndLosesNoGeometry) {
+    const std::vector<std::pair<Files, std::string>> cases{
+        {{{model_key, textured_square}}, "line 1: demo:models/a.mtl"},
+        {{{model_key, textured_square}, {"demo:models/a.mtl", ""}}, "defines \"skin\""},
+        {with_material("map_Kd gone.png"), "gone.png"},
+        {with_material("norm gone.png"), "gone.png"}};
+    for (const auto& [files, message] : cases) {
+        const LoadOutcome outcome = try_load(files, model_key);
+        ASSERT_TRUE(outcome.model) << problems(outcome);
+        EXPECT_FLOAT_EQ(Surface(*outcome.model).area(), 1);
+        EXPECT_THAT(problems(outcome), HasSubstr(message));
+    }
+}
+
+TEST(ObjBadInput, IsALocatedError) {
+    const std::vector<std::pair<std::string, std::string>> cases{
+        {"f 1 2 9", "line 5: there is no vertex 9"},
+        {"f -1 -2 -5", "line 5: there is no vertex -5"},
+        {"f 1 2 x", "line 5: there is no vertex 0"},
+        {"v nan inf 0", "line 5: expected three finite numbers"},
+        {"v 0 0 1e999", "line 5: expected three finite numbers"},
+        {"v 0,5 1,5 2,5", "not \"0,5 1,5 2,5\""},
+        {"v 1 2", "line 5: expected three"},
+        {"v", "line 5: expected three"},
+        {"l 1 2", "the file has no faces"}};
+    for (const auto& [line, message] : cases) {
+        EXPECT_THAT(problems_of(square_corners + line), HasSubstr(message));
+    }
+    EXPECT_THAT(problems_of(""), HasSubstr("the file has no faces"));
+    EXPECT_THAT(problems_of(png({8, 8}, red)), HasSubstr("the file has no faces"));
+}
+
+TEST(ObjBadInput, AUvOutOfRangeIsAWarning) {
+    const LoadOutcome outcome =
+        try_load({{model_key, square_corners + "f 1/7 2/7 3/7"}}, model_key);
+    ASSERT_TRUE(outcome.model);
+    EXPECT_THAT(problems(outcome), HasSubstr("line 5: there is no UV 7"));
+}
+
+std::string star_face(int corners) {
+    std::string points;
+    std::string face = "f";
+    for (int i = 0; i < corners; ++i) {
+        const double angle = glm::two_pi<double>() * i / corners;
+        points += fmt::format("v {} {} 0\n", (1 + i % 2) * std::cos(angle),
+                              (1 + i % 2) * std::sin(angle));
+        face += fmt::format(" {}", i + 1);
+    }
+    return points + face;
+}
+
+TEST(ObjBadInput, AHugeConcaveFaceLoadsOrNamesTheLimit) {
+    EXPECT_NEAR(Surface(load_obj(star_face(10'000))).area(), glm::two_pi<float>(), 1e-2);
+    EXPECT_THAT(problems_of(star_face(20'000)), HasSubstr("Limits::polygon_corners"));
+    EXPECT_THAT(problems_of(star_face(200'000)), HasSubstr("line 200001"));
+}
+
+TEST(ObjBadInput, AHundredThousandGroupsLoadWithoutBones) {
+    std::string text = square_corners;
+    for (int i = 0; i < 100'000; ++i) {
+        text += fmt::format("o g{}\nf 1 2 3\n", i);
+    }
+    const ModelPtr model = load_obj(text);
+    EXPECT_THAT(model->mesh.indices, SizeIs(300'000));
+    EXPECT_THAT(model->skeleton.bones, SizeIs(0));
+}
+
+TEST(ObjBadInput, LimitsAreNamed) {
+    const std::string text = square_corners + "f 1 2 3 4\nf 1 2 3\n";
+    EXPECT_THAT(problems_of(text, {.vertices = 5}), HasSubstr("Limits::vertices"));
+    EXPECT_THAT(problems_of(text, {.triangles = 2}), HasSubstr("Limits::triangles"));
+}
+
+RC_GTEST_PROP(ObjBadInput, DamageGivesAModelOrNamesTheFile, (bool in_library, char letter)) {
+    Files files = with_material("Kd 1 1 1\nd 1\nmap_Kd -s 2 2 -clamp on grid.png\n");
+    Bytes& text = files[in_library ? "demo:models/a.mtl" : model_key];
+    text[*rc::gen::inRange<std::size_t>(0, text.size())] = letter;
+    text.resize(text.size() - *rc::gen::inRange<std::size_t>(0, 20));
+    const LoadOutcome outcome = try_load(files, model_key);
+    RC_ASSERT(outcome.model
+                  ? !(*outcome.model)->mesh.vertices.empty() || !outcome.diagnostics.empty()
+                  : outcome.model.error().file == Key(model_key));
+}
+
+} // namespace
+} // namespace cubist::test
