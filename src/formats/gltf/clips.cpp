@@ -34,6 +34,15 @@ Interpolation interpolation_of(std::string_view name, const Place& place) {
     return Interpolation::linear;
 }
 
+/// glTF has no such thing, so `write_glb` keeps it among the extras.
+LoopMode loop_mode_of(const tinygltf::Value& extras) {
+    const std::string mode = extras.Has("loop") ? extras.Get("loop").Get<std::string>() : "";
+    if (mode == "once") {
+        return LoopMode::once;
+    }
+    return mode == "loop" ? LoopMode::loop : LoopMode::hold;
+}
+
 int components_of(Channel channel) {
     if (channel == Channel::morph) {
         return 1;
@@ -150,7 +159,7 @@ void read_clips(const Document& document, const Buffers& buffers, std::span<cons
     for (std::size_t i = 0; i < document.animations.size(); ++i) {
         const tinygltf::Animation& animation = document.animations[i];
         Clip clip{.name = names.take(animation.name.empty() ? std::to_string(i) : animation.name),
-                  .loop = LoopMode::hold};
+                  .loop = loop_mode_of(animation.extras)};
         for (std::size_t channel = 0; channel < animation.channels.size(); ++channel) {
             reader.add_channel(animation, {"animations", i, "channels", channel}, clip);
         }
