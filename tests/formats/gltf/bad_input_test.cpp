@@ -177,8 +177,9 @@ RC_GTEST_PROP(GltfBadInput, DamageGivesAModelThatPosesOrNamesTheFile, ()) {
     file[std::min(file.find_first_of("0123456789", from), file.size() - 1)] =
         *rc::gen::resize(100, rc::gen::inRange('0', ':'));
     const LoadOutcome outcome = try_load({{Asset::key, file}}, Asset::key);
-    RC_ASSERT(outcome.model ? Surface(*outcome.model).triangle_count() <= 3
-                            : outcome.model.error().file == Key(Asset::key));
+    const bool is_sound = outcome.model ? Surface(*outcome.model).triangle_count() <= 3
+                                        : outcome.model.error().file == Key(Asset::key);
+    RC_ASSERT(is_sound);
 }
 
 } // namespace

@@ -301,9 +301,10 @@ RC_GTEST_PROP(ObjBadInput, DamageGivesAModelOrNamesTheFile, (bool in_library, ch
     text[*rc::gen::inRange<std::size_t>(0, text.size())] = letter;
     text.resize(text.size() - *rc::gen::inRange<std::size_t>(0, 20));
     const LoadOutcome outcome = try_load(files, model_key);
-    RC_ASSERT(outcome.model
-                  ? !(*outcome.model)->mesh.vertices.empty() || !outcome.diagnostics.empty()
-                  : outcome.model.error().file == Key(model_key));
+    const bool is_sound =
+        outcome.model ? !(*outcome.model)->mesh.vertices.empty() || !outcome.diagnostics.empty()
+                      : outcome.model.error().file == Key(model_key);
+    RC_ASSERT(is_sound);
 }
 
 } // namespace
