@@ -21,9 +21,10 @@ namespace cubist {
 /// GeckoLib's `easing` and `easingArgs` members of a key. An unknown name is a warning, and linear.
 [[nodiscard]] Easing read_easing(Json key, LoadContext& context);
 
-/// Editors state how each key behaves, and a `Keyframe` how its span does. This sorts keys that hold
-/// the former, and rewrites them by Blockbench's rules: a step holds; else Catmull-Rom at either end
-/// wins, then Bézier; and the easing and `end_handle` are those of the key being approached.
+/// Editors state how each key behaves, and a `Keyframe` how its span does. This sorts keys that
+/// hold the former, and rewrites them by Blockbench's rules: a step holds; else Catmull-Rom at
+/// either end wins, then Bézier; and the easing and `end_handle` are those of the key being
+/// approached.
 void resolve_spans(std::span<Keyframe> keys);
 
 } // namespace cubist

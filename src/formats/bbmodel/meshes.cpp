@@ -154,7 +154,7 @@ void MeshReader::add_face(const Shape& shape, const Face& face, bool is_smooth) 
             is_smooth ? normalize_or(point.normal_sum, face.normal) : face.normal;
         vertices[index] = {point.to_frame->point(point.stored),
                            normalize_or(point.to_frame->vector(normal), {0, 1, 0}),
-                           uvs[point.key].vec2(glm::vec2(0)) / paint->canvas};
+                           glm::vec2(read_vector<2>(uvs[point.key])) / paint->canvas};
         weights[index] = point.weights;
     }
     builder_.add_polygon(std::span(vertices).first(count), {paint->material, shape.bone},

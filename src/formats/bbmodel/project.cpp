@@ -76,21 +76,26 @@ Project::Project(Json document, LoadContext& load_context) : root(document), con
                   read_extent(root["resolution"]["height"], resolution.y)};
 }
 
-glm::dvec3 read_vector(Json vector, double fallback) {
-    glm::dvec3 result(fallback);
+template <glm::length_t Size>
+glm::vec<Size, double> read_vector(Json vector, double fallback) {
+    glm::vec<Size, double> result(fallback);
     if (!vector) {
         return result;
     }
-    if (!vector.is_array() || vector.size() < 3) {
-        vector.fail("expected 3 numbers");
+    if (!vector.is_array() || vector.size() < Size) {
+        vector.fail(fmt::format("expected {} numbers", Size));
     }
-    for (int axis = 0; axis < 3; ++axis) {
+    for (int axis = 0; axis < Size; ++axis) {
         if (const Json component = vector.at(axis)) {
             result[axis] = component.precise_number();
         }
     }
     return result;
 }
+
+template glm::dvec2 read_vector<2>(Json, double);
+template glm::dvec3 read_vector<3>(Json, double);
+template glm::dvec4 read_vector<4>(Json, double);
 
 glm::vec3 read_point(Json point) { return glm::vec3(read_vector(point)) * block_unit; }
 

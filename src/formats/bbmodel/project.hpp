@@ -40,8 +40,9 @@ struct Project {
     glm::vec2 resolution{16};
 };
 
-/// Three numbers. Blockbench saves a number that is not finite as null, which is `fallback` too.
-[[nodiscard]] glm::dvec3 read_vector(Json vector, double fallback = 0);
+/// Blockbench saves a number that is not finite as null, which is `fallback` too.
+template <glm::length_t Size = 3>
+[[nodiscard]] glm::vec<Size, double> read_vector(Json vector, double fallback = 0);
 
 /// In blocks.
 [[nodiscard]] glm::vec3 read_point(Json point);

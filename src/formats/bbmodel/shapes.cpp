@@ -27,7 +27,7 @@ UvRect over_canvas(UvRect uv, const Paint& paint) {
     return uv / UvRect(paint.canvas, paint.canvas);
 }
 
-UvRect stored_uv(Json face) { return face["uv"].vec4(UvRect(0)); }
+UvRect stored_uv(Json face) { return read_vector<4>(face["uv"]); }
 
 int quarter_turns_of(Json face) { return (face["rotation"].integer(0) / 90 % 4 + 4) % 4; }
 
@@ -83,7 +83,11 @@ public:
         if (slab_.empty()) {
             const Model& model = builder_.model();
             const auto texture = model.materials[paint.material].texture;
-            slab_ = extrude(texture ? model.textures[*texture] : Texture{});
+            const Texture picture = texture ? model.textures[*texture] : Texture{};
+            // At worst there are two walls a texel.
+            const glm::u64vec2 texels(picture.cell_size());
+            require_room_for(texels.x * texels.y * 2);
+            slab_ = extrude(picture);
         }
         const glm::vec2 size = paint.canvas;
         const Affine laid_flat =
@@ -106,7 +110,7 @@ private:
         const bool shade_means_mirror = project_.uses_box_uv && project_.version < Version{4, 5};
         const bool is_mirrored = cube["mirror_uv"].boolean(false) ||
                                  (shade_means_mirror && !cube["shade"].boolean(true));
-        return box_uv(cube["uv_offset"].vec2(glm::vec2(0)),
+        return box_uv(read_vector<2>(cube["uv_offset"]),
                       project_.format.floors_box_uv ? glm::floor(size + 1e-7) : size, is_mirrored);
     }
 
@@ -118,9 +122,13 @@ private:
         return parts ? outward * 0.001 : glm::dvec3(0);
     }
 
+    void require_room_for(std::size_t quads) const {
+        check_limit(builder_.vertex_count() + 4 * quads, project_.context.limits().vertices,
+                    "vertices", "vertices");
+    }
+
     void add(const Quad& quad, const Paint& paint, const Shape& shape) {
-        check_limit(builder_.vertex_count() + 4, project_.context.limits().vertices, "vertices",
-                    "vertices");
+        require_room_for(1);
         builder_.add_quad(quad, {paint.material, shape.bone});
     }
 

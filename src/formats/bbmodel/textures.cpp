@@ -131,8 +131,9 @@ Flipbook strip_of(const Project& project, Json entry, int cells) {
 
 /// An image that is taller than its canvas is a strip of frames.
 int count_cells(glm::vec2 canvas, glm::vec2 image) {
+    constexpr float most_cells = 4096;
     const float cells = std::ceil(canvas.x / canvas.y * (image.y / image.x) - 0.05F);
-    return cells > 1 ? static_cast<int>(std::min(cells, image.y)) : 1;
+    return cells > 1 ? static_cast<int>(std::min({cells, image.y, most_cells})) : 1;
 }
 
 TextureEntry read_texture_entry(const Project& project, Json source) {

@@ -47,6 +47,13 @@ TEST(BbmodelFile, TheOldestLayoutLoads) {
                 is_box({-1, 0, 0}, {0, 16, 1}));
 }
 
+TEST(BbmodelFile, ANumberThatWasSavedAsNullIsZero) {
+    const auto model =
+        load_project({.elements = unit_cube(
+                          R"("from": [null, 1, 2], "faces": {"up": {"uv": [null, null, 4, 4]}})")});
+    EXPECT_THAT(Surface(model).bounds(), is_box({0, 1, 2}, {16, 16, 16}));
+}
+
 TEST(BbmodelFile, FaultsAreLocated) {
     EXPECT_EQ(problems(try_project({.elements = unit_cube(R"("to": [1, 2])")})),
               R"(demo:models/thing.bbmodel (pack "test") /elements/0/to: expected 3 numbers)");
