@@ -1,7 +1,9 @@
 #include "base/failure.hpp"
+#include "base/text.hpp"
 #include "cli/commands.hpp"
 #include "cli/open_model.hpp"
 #include "cubist/animation/clip_sampler.hpp"
+#include "cubist/writers/glb.hpp"
 #include "cubist/writers/obj.hpp"
 
 namespace cubist::cli {
@@ -17,6 +19,15 @@ void export_obj(const OpenModel& open, const ExportCommand& command) {
     }
 }
 
+void export_glb(const OpenModel& open, const ExportCommand& command) {
+    if (open.clip) {
+        print_warning({.severity = Severity::warning,
+                       .message = "a GLB holds every clip, so --animation has no effect"});
+    }
+    or_throw(
+        write_file(command.output, or_throw(write_glb(open.model, *open.library->executor()))));
+}
+
 } // namespace
 
 int run(const ExportCommand& command) {
@@ -24,7 +35,8 @@ int run(const ExportCommand& command) {
     if (std::filesystem::equivalent(command.model.model, command.output, ignored)) {
         fail("the output would replace the model itself");
     }
-    export_obj(OpenModel(command.model), command);
+    const bool is_glb = ends_with_ignoring_case(command.output.string(), ".glb");
+    (is_glb ? export_glb : export_obj)(OpenModel(command.model), command);
     return 0;
 }
 

@@ -1,0 +1,93 @@
+#include "writers/glb_file.hpp"
+
+#include "base/failure.hpp"
+
+#include <algorithm>
+#include <limits>
+
+namespace cubist::glb {
+namespace {
+
+constexpr int unsigned_short_type = 5123;
+constexpr int unsigned_int_type = 5125;
+constexpr int float_type = 5126;
+
+void pad(Bytes& bytes, char filler) { bytes.resize((bytes.size() + 3) / 4 * 4, filler); }
+
+void append_word(Bytes& bytes, std::size_t word) {
+    if (word > std::numeric_limits<std::uint32_t>::max()) {
+        fail("the model is too large for a GLB, which holds 4 GB");
+    }
+    for (unsigned shift = 0; shift < 32; shift += 8) {
+        bytes += static_cast<char>(word >> shift);
+    }
+}
+
+} // namespace
+
+File::File() { root_["asset"] = {{"version", "2.0"}, {"generator", "cubist"}}; }
+
+std::size_t File::add(const char* list, Tree object) {
+    Tree& objects = root_[list];
+    objects.push_back(std::move(object));
+    return objects.size() - 1;
+}
+
+Tree& File::extension(Tree& owner, const char* name) {
+    Tree& used = root_["extensionsUsed"];
+    if (std::find(used.begin(), used.end(), name) == used.end()) {
+        used.push_back(name);
+    }
+    return owner["extensions"][name] = Tree::object();
+}
+
+std::size_t File::add_view(std::string_view bytes, Usage usage) {
+    Tree view{{"buffer", 0}, {"byteOffset", buffer_.size()}, {"byteLength", bytes.size()}};
+    if (usage != Usage::other) {
+        view["target"] = static_cast<int>(usage);
+    }
+    buffer_ += bytes;
+    pad(buffer_, '\0');
+    return add("bufferViews", std::move(view));
+}
+
+Tree File::layout(std::size_t count, std::size_t components, std::size_t component_size,
+                  bool is_float) {
+    const int integer_type = component_size == 2 ? unsigned_short_type : unsigned_int_type;
+    const std::string vector_type = components == 16 ? "MAT4" : "VEC" + std::to_string(components);
+    return {{"count", count},
+            {"componentType", is_float ? float_type : integer_type},
+            {"type", components == 1 ? "SCALAR" : vector_type}};
+}
+
+Tree File::sparse_part(const std::vector<std::uint32_t>& indices, std::string_view values) {
+    Tree sparse{{"count", indices.size()}};
+    sparse["indices"] = {{"bufferView", add_view(bytes_of(indices))},
+                         {"componentType", unsigned_int_type}};
+    sparse["values"]["bufferView"] = add_view(values);
+    return sparse;
+}
+
+Bytes File::finish() && {
+    if (!buffer_.empty()) {
+        add("buffers", {{"byteLength", buffer_.size()}});
+    }
+    root_["scene"] = 0;
+    Bytes text = root_.dump(-1, ' ', false, Tree::error_handler_t::replace);
+    pad(text, ' ');
+
+    const std::size_t size = 20 + text.size() + (buffer_.empty() ? 0 : 8 + buffer_.size());
+    Bytes file = "glTF";
+    append_word(file, 2);
+    append_word(file, size);
+    file.reserve(size);
+    append_word(file, text.size());
+    file.append("JSON").append(text);
+    if (!buffer_.empty()) {
+        append_word(file, buffer_.size());
+        file.append("BIN", 4).append(buffer_);
+    }
+    return file;
+}
+
+} // namespace cubist::glb

@@ -1,0 +1,86 @@
+#pragma once
+
+#include "cubist/base/files.hpp"
+#include "cubist/base/math.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+namespace cubist::glb {
+
+/// Its numbers are floats, so that they print short.
+using Tree = nlohmann::basic_json<std::map, std::vector, std::string, bool, std::int64_t,
+                                  std::uint64_t, float>;
+
+template <glm::length_t Size>
+[[nodiscard]] Tree list_of(glm::vec<Size, float> vector) {
+    return std::vector<float>(&vector.x, &vector.x + Size);
+}
+
+/// What a buffer view is bound as.
+enum class Usage : std::uint16_t { other = 0, vertices = 34962, indices = 34963 };
+
+/// A GLB being put together.
+class File {
+public:
+    File();
+
+    /// Adds an object to a top-level list, and returns its index.
+    std::size_t add(const char* list, Tree object);
+    [[nodiscard]] Tree& at(const char* list, std::size_t index) { return root_[list][index]; }
+
+    /// The extension of that name in `owner`, which the file will declare.
+    Tree& extension(Tree& owner, const char* name);
+
+    std::size_t add_view(std::string_view bytes, Usage usage = Usage::other);
+
+    /// `T` is a number, or a glm vector or matrix of numbers. There is at least one.
+    template <class T>
+    std::size_t add_accessor(const std::vector<T>& values, Usage usage = Usage::other) {
+        Tree accessor = layout_of<T>(values.size());
+        accessor["bufferView"] = add_view(bytes_of(values), usage);
+        return add("accessors", std::move(accessor));
+    }
+
+    /// `count` elements that are zero, except for the `values` at the rising `indices`.
+    template <class T>
+    std::size_t add_sparse(std::size_t count, const std::vector<std::uint32_t>& indices,
+                           const std::vector<T>& values) {
+        Tree accessor = layout_of<T>(count);
+        if (!indices.empty()) {
+            accessor["sparse"] = sparse_part(indices, bytes_of(values));
+        }
+        return add("accessors", std::move(accessor));
+    }
+
+    [[nodiscard]] Bytes finish() &&;
+
+private:
+    template <class T>
+    static std::string_view bytes_of(const std::vector<T>& values) {
+        return {reinterpret_cast<const char*>(values.data()), values.size() * sizeof(T)};
+    }
+
+    template <class T>
+    static Tree layout_of(std::size_t count) {
+        if constexpr (std::is_arithmetic_v<T>) {
+            return layout(count, 1, sizeof(T), std::is_floating_point_v<T>);
+        } else {
+            using Number = typename T::value_type;
+            return layout(count, sizeof(T) / sizeof(Number), sizeof(Number),
+                          std::is_floating_point_v<Number>);
+        }
+    }
+
+    static Tree layout(std::size_t count, std::size_t components, std::size_t component_size,
+                       bool is_float);
+    Tree sparse_part(const std::vector<std::uint32_t>& indices, std::string_view values);
+
+    Tree root_;
+    Bytes buffer_;
+};
+
+} // namespace cubist::glb
