@@ -8,7 +8,7 @@
 #include "formats/bedrock/loader.hpp"
 #endif
 #ifdef CUBIST_WITH_JAVA
-#include "formats/java/loader.hpp"
+#include "blocks/loaders.hpp"
 #endif
 #ifdef CUBIST_WITH_OBJ
 #include "formats/obj/loader.hpp"
@@ -25,19 +25,23 @@ namespace {
 
 #ifdef CUBIST_WITH_BEDROCK
 /// For the paths where Bedrock keeps geometry as plain `.json`, and a Java pack may keep a model.
-Result<Model> load_bedrock_or_java(LoadContext& context) {
+Loader bedrock_or_java([[maybe_unused]] const blocks::Extensions& extensions) {
 #ifdef CUBIST_WITH_JAVA
-    if (!bedrock::holds_geometry(context)) {
-        return java::load(context);
-    }
+    return [extensions](LoadContext& context) -> Result<Model> {
+        if (bedrock::holds_geometry(context)) {
+            return bedrock::load_geometry(context);
+        }
+        return blocks::load_model(context, extensions);
+    };
+#else
+    return bedrock::load_geometry;
 #endif
-    return bedrock::load_geometry(context);
 }
 #endif
 
 } // namespace
 
-PipelineRegistry PipelineRegistry::built_in() {
+PipelineRegistry PipelineRegistry::built_in([[maybe_unused]] const blocks::Extensions& extensions) {
     PipelineRegistry registry;
 #ifdef CUBIST_WITH_BBMODEL
     registry.add({".bbmodel"}, {"bbmodel", bbmodel::load});
@@ -45,8 +49,8 @@ PipelineRegistry PipelineRegistry::built_in() {
 
 #ifdef CUBIST_WITH_BEDROCK
     registry.add({".geo.json"}, {"bedrock", bedrock::load_geometry});
-    registry.add({"/mobs.json", "models/"}, {"bedrock", load_bedrock_or_java});
-    registry.add({".json", "models/entity/"}, {"bedrock", load_bedrock_or_java});
+    registry.add({"/mobs.json", "models/"}, {"bedrock", bedrock_or_java(extensions)});
+    registry.add({".json", "models/entity/"}, {"bedrock", bedrock_or_java(extensions)});
     registry.add({".json", "entity/"}, {"bedrock entity", bedrock::load_entity});
     registry.add({".json", "attachables/"}, {"bedrock entity", bedrock::load_entity});
     for (const char* suffix :
@@ -56,7 +60,13 @@ PipelineRegistry PipelineRegistry::built_in() {
 #endif
 
 #ifdef CUBIST_WITH_JAVA
-    registry.add({".json"}, {"java", java::load});
+    const auto extended = [&extensions](auto load) {
+        return [load, extensions](LoadContext& context) { return load(context, extensions); };
+    };
+    registry.add({".json"}, {"java", extended(blocks::load_model)});
+    registry.add({".json", "blockstates/"},
+                 {"java block state", extended(blocks::load_block_state)});
+    registry.add({".json", "items/"}, {"java item", extended(blocks::load_item)});
 #endif
 
 #ifdef CUBIST_WITH_OBJ

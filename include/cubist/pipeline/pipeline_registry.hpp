@@ -1,5 +1,6 @@
 #pragma once
 
+#include "cubist/blocks/extensions.hpp"
 #include "cubist/loading/loader.hpp"
 
 #include <string>
@@ -19,8 +20,8 @@ struct Route {
 /// last. `model_proxy.json` and animation files are never models.
 class PipelineRegistry final : public Router {
 public:
-    /// Every format that cubist was built with.
-    [[nodiscard]] static PipelineRegistry built_in();
+    /// Every format that cubist was built with, and the host's additions to Java Edition's.
+    [[nodiscard]] static PipelineRegistry built_in(const blocks::Extensions& extensions = {});
 
     void add(Route route, Pipeline pipeline);
     void add_animations(std::string suffix, AnimationLoader loader);

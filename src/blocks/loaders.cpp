@@ -1,0 +1,211 @@
+#include "blocks/loaders.hpp"
+
+#include "base/failure.hpp"
+#include "blocks/block_state_file.hpp"
+#include "blocks/geometry.hpp"
+#include "blocks/item_resolver.hpp"
+#include "blocks/tints.hpp"
+#include "formats/java/mesh_assembler.hpp"
+
+#include <fmt/format.h>
+
+#include <set>
+
+namespace cubist::blocks {
+namespace {
+
+/// `ns:stone` for `ns:blockstates/stone.json`.
+Key id_of(const Key& file) {
+    const std::string_view path = file.path().substr(file.path().find('/') + 1);
+    return {file.name_space(), path.substr(0, path.rfind('.'))};
+}
+
+/// Gathers the models that one request shows.
+class Assembly {
+public:
+    Assembly(LoadContext& context, const Extensions& extensions)
+        : context_(context), extensions_(extensions) {}
+
+    /// The first model gives the display transforms.
+    Shape bake_shown(const java::UnbakedModel& model, Severity unresolved = Severity::error) {
+        if (!display_) {
+            display_ = model.display;
+        }
+        return bake(context_, model, extensions_, unresolved);
+    }
+
+    Shape bake_shown(const java::ModelReference& reference) {
+        return bake_shown(*java::load_unbaked(context_, reference));
+    }
+
+    void add(Shape shape, const BlockState& subject, FunctionRef<Rgba(int index)> usual_tint) {
+        shape.connect(context_.options().neighbors);
+        shape.tint([&](int index) {
+            const Rgba usual = usual_tint(index);
+            return extensions_.tint ? extensions_.tint({subject, index, glm::ivec3(0), usual})
+                                    : usual;
+        });
+        whole_.append(std::move(shape), context_.limits());
+    }
+
+    /// Spares a model that is about to be shown from `check`.
+    void will_show(const java::ModelReference& reference) { seen_.insert(reference.file); }
+
+    /// Reports what is wrong with a model that is named but not shown.
+    void check(const java::ModelReference& reference) {
+        if (context_.options() != ModelOptions() || !seen_.insert(reference.file).second) {
+            return;
+        }
+        auto checked = guarded(
+            [&] { return bake(context_, *java::load_unbaked(context_, reference), extensions_); });
+        if (!checked) {
+            context_.report(std::move(checked.error()));
+        }
+    }
+
+    [[nodiscard]] Model finish() const {
+        return java::to_model(whole_, display_.value_or(Display{.pivot = glm::vec3(0.5F)}));
+    }
+
+private:
+    LoadContext& context_;
+    const Extensions& extensions_;
+    Shape whole_;
+    std::optional<Display> display_;
+    std::set<Key> seen_;
+};
+
+const java::ModelReference* model_named_by(const ItemNode& node) {
+    if (const auto* model = std::get_if<ModelNode>(&node.content)) {
+        return &model->model;
+    }
+    const auto* special = std::get_if<SpecialNode>(&node.content);
+    return special != nullptr ? &special->base : nullptr;
+}
+
+void check_item(Assembly& assembly, const ItemNode& root) {
+    std::vector<const ItemNode*> pending{&root};
+    while (!pending.empty()) {
+        const ItemNode& node = *pending.back();
+        pending.pop_back();
+        if (const java::ModelReference* reference = model_named_by(node)) {
+            assembly.check(*reference);
+        }
+        std::ranges::copy(node.children(), std::back_inserter(pending));
+    }
+}
+
+void show_item_node(LoadContext& context, Assembly& assembly, const ShownNode& shown,
+                    const BlockState& item) {
+    const ItemNode& node = *shown.node;
+    const auto warn = [&](std::string message) {
+        context.report(node.origin.diagnostic(Severity::warning, std::move(message)));
+    };
+    Shape shape;
+    std::span<const ItemTint> tints;
+    if (const auto* model = std::get_if<ModelNode>(&node.content)) {
+        shape = assembly.bake_shown(model->model);
+        tints = model->tints;
+    } else if (const auto* special = std::get_if<SpecialNode>(&node.content)) {
+        warn(fmt::format(
+            "the special model \"{}\" is drawn by the game's code; no pack has its shape",
+            special->type));
+        assembly.bake_shown(special->base);
+    } else if (!std::holds_alternative<SelectedItemNode>(node.content)) {
+        warn("nothing matches this stack, and there is no fallback");
+        shape = assembly.bake_shown(*java::missing_model(context));
+    }
+    shape.transform(shown.transformation);
+    assembly.add(std::move(shape), item, [&](int index) {
+        return std::cmp_less(index, tints.size()) ? item_tint(tints[index], item.properties)
+                                                  : Rgba(255);
+    });
+}
+
+/// The item that a bundle holds up, at rest.
+void show_selected_item(LoadContext& context, Assembly& assembly, const Key& id,
+                        const Affine& transformation) {
+    const ItemNodePtr root =
+        load_item_definition(context, {id.name_space(), fmt::format("items/{}.json", id.path())});
+    for (const ShownNode& shown : resolve_item(*root, {})) {
+        show_item_node(context, assembly, {shown.node, transformation * shown.transformation},
+                       {id});
+    }
+}
+
+} // namespace
+
+Model load_model(LoadContext& context, const Extensions& extensions) {
+    const java::UnbakedModel own = java::read_unbaked(context);
+    const ModelOptions& options = context.options();
+    Assembly assembly(context, extensions);
+    for (const java::Override& entry : own.overrides) {
+        assembly.check(entry.model);
+    }
+    const java::Override* chosen =
+        options.item.empty() ? nullptr : find_override(own, options.item);
+    const java::UnbakedPtr other =
+        chosen != nullptr ? java::load_unbaked(context, chosen->model) : nullptr;
+    const java::UnbakedModel& model = other ? *other : own;
+
+    const BlockState subject{{context.key().name_space(), context.key().stem()},
+                             options.item.empty() ? options.state : options.item};
+    assembly.add(assembly.bake_shown(model, other ? Severity::error : Severity::warning), subject,
+                 [&](int index) {
+                     if (!model.is_generated()) {
+                         return usual_block_tint(context, subject);
+                     }
+                     return index == 0 ? usual_layer_tint(context, subject.block) : Rgba(255);
+                 });
+    return assembly.finish();
+}
+
+Model load_block_state(LoadContext& context, const Extensions& extensions) {
+    const BlockStateFile file = read_block_state_file(context);
+    const BlockState state{id_of(context.key()), context.options().state};
+    const std::vector<const StateCase*> shown = file.select(state.properties);
+    Assembly assembly(context, extensions);
+    for (const StateCase* entry : shown) {
+        assembly.will_show(entry->choices.front().model);
+    }
+    for (const auto* cases : {&file.variants, &file.multipart}) {
+        for (const StateCase& entry : *cases) {
+            for (const Variant& variant : entry.choices) {
+                assembly.check(variant.model);
+            }
+        }
+    }
+    for (const StateCase* entry : shown) {
+        const Variant& variant = entry->choices.front();
+        Shape shape = assembly.bake_shown(variant.model);
+        shape.turn(variant.quarter_turns, variant.uv_lock);
+        assembly.add(std::move(shape), state,
+                     [&](int /*index*/) { return usual_block_tint(context, state); });
+    }
+    return assembly.finish();
+}
+
+Model load_item(LoadContext& context, const Extensions& extensions) {
+    const ItemNode root = read_item_definition(context);
+    const BlockState item{id_of(context.key()), context.options().item};
+    const std::vector<ShownNode> shown = resolve_item(root, item.properties);
+    Assembly assembly(context, extensions);
+    for (const ShownNode& entry : shown) {
+        if (const java::ModelReference* reference = model_named_by(*entry.node)) {
+            assembly.will_show(*reference);
+        }
+    }
+    check_item(assembly, root);
+    const auto selected = item.properties.find("bundle/selected_item");
+    for (const ShownNode& entry : shown) {
+        if (std::holds_alternative<SelectedItemNode>(entry.node->content) &&
+            selected != item.properties.end()) {
+            show_selected_item(context, assembly, selected->second, entry.transformation);
+        } else {
+            show_item_node(context, assembly, entry, item);
+        }
+    }
+    return assembly.finish();
+}
+
+} // namespace cubist::blocks

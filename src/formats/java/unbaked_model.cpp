@@ -1,0 +1,198 @@
+#include "formats/java/unbaked_model.hpp"
+
+#include "base/failure.hpp"
+#include "formats/java/built_in_models.hpp"
+
+#include <algorithm>
+
+namespace cubist::java {
+namespace {
+
+std::vector<TextureVariable> read_variables(Json textures) {
+    std::vector<TextureVariable> variables;
+    variables.reserve(textures.members().size());
+    // Backwards, so that the last of equal names is found first.
+    for (std::size_t index = textures.size(); index-- > 0;) {
+        const Json entry = textures.at(index);
+        variables.push_back({std::string(entry.name()),
+                             std::string((entry.is_object() ? entry["sprite"] : entry).string()),
+                             entry["force_translucent"].boolean(false)});
+    }
+    if (variables.size() > 1) {
+        std::ranges::stable_sort(variables, {}, &TextureVariable::name);
+    }
+    return variables;
+}
+
+DisplayTransform read_display_transform(Json json) {
+    const glm::vec3 pixels = json.members()["translation"].vec3(glm::vec3(0));
+    return {.translation = glm::clamp(pixels, -80.0F, 80.0F) / pixels_a_block,
+            .angles = glm::radians(json["rotation"].vec3(glm::vec3(0))),
+            .scale = glm::clamp(json["scale"].vec3(glm::vec3(1)), -4.0F, 4.0F)};
+}
+
+void read_display(Json json, Display& display) {
+    for (std::size_t index = 0; index < display_slot_count; ++index) {
+        const auto slot = static_cast<DisplaySlot>(index);
+        Json transform = json[name_of(slot)];
+        // A file's right hand stands in for its left before anything is inherited.
+        if (!transform && slot == DisplaySlot::firstperson_lefthand) {
+            transform = json[name_of(DisplaySlot::firstperson_righthand)];
+        } else if (!transform && slot == DisplaySlot::thirdperson_lefthand) {
+            transform = json[name_of(DisplaySlot::thirdperson_righthand)];
+        }
+        if (transform) {
+            display.slots[index] = read_display_transform(transform);
+        }
+    }
+}
+
+Override read_override(Json json, const Key& file) {
+    Override result{.model = ModelReference::read(json.members()["model"], file)};
+    for (const Json threshold : json["predicate"].members()) {
+        result.predicate.push_back(
+            {std::string(without_minecraft(threshold.name())),
+             threshold.is_bool() ? static_cast<float>(threshold.boolean()) : threshold.number()});
+    }
+    return result;
+}
+
+void inherit(LoadContext& context, Json parent_id, UnbakedModel& model) {
+    model.parent = load_unbaked(context, ModelReference::read(parent_id, model.origin.file));
+    std::size_t depth = 0;
+    for (const UnbakedModel* step = model.parent.get(); step != nullptr;
+         step = step->parent.get()) {
+        ++depth;
+    }
+    check_limit(depth, context.limits().references, "parents", "references");
+    model.elements = model.parent->elements;
+    model.display = model.parent->display;
+    model.ambient_occlusion = model.parent->ambient_occlusion;
+    model.front_light = model.parent->front_light;
+}
+
+void refuse_bedrock_geometry(Json root) {
+    for (const Json member : root) {
+        if (member.name() == "minecraft:geometry" || member.name().starts_with("geometry.")) {
+            member.fail("this is Bedrock geometry, whose file name must end in .geo.json");
+        }
+    }
+}
+
+UnbakedModel read_model_file(LoadContext& context, File file) {
+    const JsonDocument document(std::move(file), context.limits());
+    if (!document.root().is_object()) {
+        document.root().fail("expected an object");
+    }
+    refuse_bedrock_geometry(document.root());
+    return read_unbaked(context, {document, document.root(), context.key()});
+}
+
+} // namespace
+
+Origin TextureBinding::origin() const {
+    return {owner->origin.file, owner->origin.place + "/textures/" + variable->name};
+}
+
+ModelReference ModelReference::read(Json id, const Key& holder) {
+    return {model_file(id.string()), {holder, id.place()}};
+}
+
+bool UnbakedModel::inherits(const Key& id) const {
+    const Key file = model_file(id);
+    const UnbakedModel* step = this;
+    while (step != nullptr && step->origin.file != file) {
+        step = step->parent.get();
+    }
+    return step != nullptr;
+}
+
+bool UnbakedModel::is_generated() const { return !elements && inherits("builtin/generated"); }
+
+std::optional<TextureBinding> UnbakedModel::variable(std::string_view name) const {
+    for (const UnbakedModel* step = this; step != nullptr; step = step->parent.get()) {
+        const auto found =
+            std::ranges::lower_bound(step->variables, name, std::less<>{}, &TextureVariable::name);
+        if (found != step->variables.end() && found->name == name) {
+            return TextureBinding{&*found, step};
+        }
+    }
+    return std::nullopt;
+}
+
+std::optional<TextureBinding> UnbakedModel::texture(std::string_view name) const {
+    for (int links = 0; links < longest_texture_chain; ++links) {
+        const auto found = variable(name);
+        if (!found || !found->variable->value.starts_with('#')) {
+            return found;
+        }
+        name = std::string_view(found->variable->value).substr(1);
+    }
+    return std::nullopt;
+}
+
+std::span<const std::string_view> UnbakedModel::layers() const {
+    static constexpr std::array<std::string_view, 5> names{"layer0", "layer1", "layer2", "layer3",
+                                                           "layer4"};
+    return {names.begin(),
+            std::ranges::find_if(names, [this](std::string_view name) { return !variable(name); })};
+}
+
+UnbakedModel read_unbaked(LoadContext& context) {
+    return read_model_file(context, or_throw(context.read()));
+}
+
+UnbakedModel read_unbaked(LoadContext& context, const KeptJson& source) {
+    const Json json = source.json.members();
+    UnbakedModel model{.origin = {source.file, json.place()},
+                       .variables = read_variables(json["textures"])};
+    if (const Json parent = json["parent"]; !parent.string("").empty()) {
+        inherit(context, parent, model);
+    }
+    if (const Json elements = json["elements"]) {
+        model.elements = std::make_shared<std::vector<Element>>(read_elements(context, elements));
+    }
+    if (const Json display = json["display"].members()) {
+        read_display(display, model.display);
+    }
+    model.ambient_occlusion = json["ambientocclusion"].boolean(model.ambient_occlusion);
+    if (const Json light = json["gui_light"]) {
+        model.front_light = light.string() == "front";
+    }
+    for (const Json entry : json["overrides"].items()) {
+        model.overrides.push_back(read_override(entry, source.file));
+    }
+    if (json["loader"] || json["transform"] || json["visibility"]) {
+        model.mod_data = source;
+    }
+    return model;
+}
+
+UnbakedPtr load_unbaked(LoadContext& context, const ModelReference& reference) {
+    const PackStack& packs = context.packs();
+    const auto model = context.shared<UnbakedModel>(
+        reference.file, [&packs](LoadContext& own) -> Result<UnbakedModel> {
+            if (const auto found = packs.find(own.key())) {
+                return read_model_file(own, or_throw(packs.read(*found)));
+            }
+            if (auto text = built_in_model(own.key())) {
+                return read_model_file(own, {.key = own.key(), .bytes = std::move(*text)});
+            }
+            return error("no such model");
+        });
+    if (model || packs.find(reference.file) || built_in_model(reference.file)) {
+        return or_throw(model);
+    }
+    Diagnostic absence = absent_file(packs, reference.file, reference.origin);
+    if (absence.severity == Severity::error) {
+        throw Failure(std::move(absence));
+    }
+    context.report(std::move(absence));
+    return missing_model(context);
+}
+
+UnbakedPtr missing_model(LoadContext& context) {
+    return load_unbaked(context, {.file = model_file("builtin/missing")});
+}
+
+} // namespace cubist::java

@@ -1,0 +1,6 @@
+cubist_test(blocks
+  block_state_test.cpp
+  connected_test.cpp
+  item_test.cpp
+  loader_test.cpp
+  mesher_test.cpp)

@@ -1,0 +1,1 @@
+cubist_test(java model_test.cpp sprite_test.cpp)
