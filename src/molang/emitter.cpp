@@ -110,7 +110,7 @@ bool Emitter::fuse(Op op, float constant, bool constant_is_left, Register target
 
 void Emitter::scale(Register operand, float factor) {
     const Instruction* last = last_result(operand);
-    if (last == nullptr || !(is_unadjusted(*last) || std::abs(factor) == 1)) {
+    if (last == nullptr || (!is_unadjusted(*last) && std::abs(factor) != 1)) {
         emit({.op = Op::adjust, .target = operand});
     }
     Instruction& adjusted = code_.instructions.back();

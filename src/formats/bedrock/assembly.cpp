@@ -5,6 +5,7 @@
 #include "model/cube.hpp"
 
 #include <algorithm>
+#include <array>
 
 namespace cubist::bedrock {
 namespace {
@@ -73,9 +74,16 @@ void add_shapes(ModelBuilder& builder, const Shapes& shapes, const Coat& coat, g
     }
 }
 
-std::optional<Key> find_image(const PackStack& packs, std::string_view stem) {
-    for (const char* extension : {".tga", ".png", ".jpg", ".jpeg"}) {
-        if (auto image = packs.find(std::string(stem) + extension)) {
+std::optional<Key> find_image(const PackStack& packs, const Key& stem) {
+    constexpr std::array extensions{".tga", ".png", ".jpg", ".jpeg", ""};
+    // Most are PNG files, and a search in any letter case is slow to fail.
+    for (const char* extension : extensions) {
+        if (Key image = stem.str() + extension; packs.contains(image)) {
+            return image;
+        }
+    }
+    for (const char* extension : extensions) {
+        if (auto image = packs.find(stem.str() + extension)) {
             return image;
         }
     }

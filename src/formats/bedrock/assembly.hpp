@@ -34,7 +34,7 @@ struct Coat {
 void add_shapes(ModelBuilder& builder, const Shapes& shapes, const Coat& coat, glm::vec2 canvas,
                 const Limits& limits);
 
-/// The image at a path that lacks its extension, in the order that the game tries.
-[[nodiscard]] std::optional<Key> find_image(const PackStack& packs, std::string_view stem);
+/// The image at a path that may lack its extension, in the order that the game tries.
+[[nodiscard]] std::optional<Key> find_image(const PackStack& packs, const Key& stem);
 
 } // namespace cubist::bedrock

@@ -16,12 +16,14 @@ struct Shelf {
 };
 
 Shelf shelf_of(Kind kind) {
-    constexpr std::array<Shelf, 5> shelves{
+    constexpr std::array<Shelf, 7> shelves{
         {{"models/", ".json", "minecraft:geometry"},
          {"animations/", ".json", "animations"},
          {"animation_controllers/", ".json", "animation_controllers"},
          {"render_controllers/", ".json", "render_controllers"},
-         {"materials/", ".material", "materials"}}};
+         {"materials/", ".material", "materials"},
+         {"entity/", ".json", "minecraft:client_entity"},
+         {"attachables/", ".json", "minecraft:attachable"}}};
     return shelves[static_cast<std::size_t>(kind)];
 }
 
@@ -41,6 +43,26 @@ std::vector<Definition> geometries_in(const JsonDocument& document, Json modern)
     for (const Json member : document.root().members()) {
         if (member.is_object() && lowercase(member.name()).starts_with("geometry.")) {
             found.push_back(inheriting(member, document));
+        }
+    }
+    return found;
+}
+
+/// Each geometry goes with the texture of its own short name, or else the default, or else the
+/// first.
+std::vector<Definition> textures_in(const JsonDocument& document, Json entity) {
+    const Json textures = entity["description"]["textures"].members();
+    StringMap<Json> by_name;
+    for (const Json texture : textures) {
+        by_name[std::string(texture.name())] = texture;
+    }
+    const Json fallback = textures["default"] ? textures["default"] : textures.at(0);
+    std::vector<Definition> found;
+    for (const Json geometry : entity["description"]["geometry"].members()) {
+        const auto own = by_name.find(geometry.name());
+        if (const Json texture = own == by_name.end() ? fallback : own->second;
+            texture.is_string()) {
+            found.push_back({geometry.string(), {}, texture, document});
         }
     }
     return found;
@@ -115,6 +137,9 @@ std::vector<Definition> definitions_in(const JsonDocument& document, Kind kind) 
     const Json section = document.root()[shelf_of(kind).section];
     if (kind == Kind::geometry) {
         return geometries_in(document, section);
+    }
+    if (kind == Kind::entity_texture || kind == Kind::attachable_texture) {
+        return textures_in(document, section);
     }
     std::vector<Definition> found;
     for (const Json member : section.members()) {

@@ -12,7 +12,17 @@
 namespace cubist::bedrock {
 
 /// What Bedrock's files refer to by identifier, whichever file holds it.
-enum class Kind : std::uint8_t { geometry, clip, controller, render_controller, material };
+enum class Kind : std::uint8_t {
+    geometry,
+    clip,
+    controller,
+    render_controller,
+    material,
+    /// By a geometry's identifier, the member of `textures` that an entity most likely draws it
+    /// with.
+    entity_texture,
+    attachable_texture
+};
 
 struct Definition {
     std::string_view identifier;

@@ -3,7 +3,7 @@
 #include "formats/bedrock/scripts.hpp"
 #include "molang/lexer.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <iterator>
@@ -11,8 +11,9 @@
 namespace cubist::bedrock {
 namespace {
 
-/// Of all of a controller's arrays together, which may include each other.
-constexpr std::size_t max_array_entries = 8192;
+constexpr std::size_t max_units = 2'000'000;
+
+std::size_t units_of(std::string_view text) { return 1 + text.size() / 32; }
 
 /// None if the expression cannot be read, which compiling it will report.
 std::vector<std::string> names_in(Json expression) {
@@ -22,21 +23,27 @@ std::vector<std::string> names_in(Json expression) {
 
 } // namespace
 
-Arrays read_arrays(Json arrays) {
+void Budget::spend(std::size_t units, Json source) {
+    spent_ += units;
+    if (spent_ > max_units) {
+        source.fail(fmt::format("the entity's render controllers expand to more than {} entries",
+                                max_units));
+    }
+}
+
+Arrays read_arrays(Json arrays, Budget& budget) {
     Arrays all;
-    std::size_t total = 0;
     const auto read_entries = [&](Json array) {
         std::vector<std::string> entries;
         for (const Json item : array.items()) {
             const std::string name = lowercase(trimmed(item.text()));
             const auto inner = all.find(name);
-            const auto added = inner == all.end() ? std::span(&name, 1)
-                                                  : std::span<const std::string>(inner->second);
-            total += added.size();
-            if (total > max_array_entries) {
-                array.fail(fmt::format("the arrays have more than {} entries", max_array_entries));
+            for (const std::string& entry : inner == all.end()
+                                                ? std::span(&name, 1)
+                                                : std::span<const std::string>(inner->second)) {
+                budget.spend(units_of(entry), array);
+                entries.push_back(entry);
             }
-            entries.insert(entries.end(), added.begin(), added.end());
         }
         return entries;
     };
@@ -49,51 +56,57 @@ Arrays read_arrays(Json arrays) {
     return all;
 }
 
-Choice::Choice(Json expression, std::string_view scope, const ShortNames& offered,
-               const Arrays& arrays, LoadContext& context)
-    : expression_(expression), context_(context) {
-    const std::string prefix = fmt::format("{}.", scope);
-    std::string lacking;
-    const auto consider = [&](const std::string& name) {
-        if (!name.starts_with(prefix) || names_.contains(name)) {
-            return;
-        }
-        const auto entry = offered.find(std::string_view(name).substr(prefix.size()));
-        names_[name] = entry == offered.end() ? 0 : options_.size();
-        if (entry != offered.end()) {
-            options_.push_back(entry->second);
-        } else {
-            lacking += fmt::format("{}{}", lacking.empty() ? "" : ", ", name);
-        }
-    };
-    for (const std::string& name :
-         expression ? names_in(expression) : std::vector{prefix + "default"}) {
-        consider(name);
-        if (const auto array = arrays.find(name); array != arrays.end()) {
-            std::vector<std::size_t>& picks = arrays_[name];
-            for (const std::string& entry : array->second) {
-                consider(entry);
-                picks.push_back(names_.contains(entry) ? names_[entry] : 0);
-            }
+Choice::Choice(Json expression, const Offer& offer, Budget& budget, LoadContext& context)
+    : expression_(expression), budget_(budget), context_(context) {
+    if (!expression) {
+        admit(fmt::format("{}default", offer.prefix), offer);
+        return;
+    }
+    for (const std::string& name : names_in(expression)) {
+        if (const auto array = offer.arrays.find(name); array != offer.arrays.end()) {
+            std::ranges::transform(array->second, std::back_inserter(arrays_[name]),
+                                   [&](const std::string& entry) { return admit(entry, offer); });
         } else if (name.starts_with("array.")) {
             context.report(expression.warning(fmt::format("there is no {}", name)));
+        } else {
+            admit(name, offer);
         }
     }
-    if (expression && !lacking.empty()) {
-        context.warn(
-            {}, fmt::format("a render controller asks for {}, which the entity lacks", lacking));
+    if (!lacking_.empty()) {
+        context.warn({}, fmt::format("a render controller asks for {}, which the entity lacks",
+                                     fmt::join(lacking_, ", ")));
     }
+}
+
+std::size_t Choice::admit(const std::string& name, const Offer& offer) {
+    budget_.spend(units_of(name), expression_);
+    if (!name.starts_with(offer.prefix)) {
+        return 0;
+    }
+    const auto [known, is_new] = names_.try_emplace(name, 0);
+    if (is_new) {
+        const auto entry = offer.entries.find(std::string_view(name).substr(offer.prefix.size()));
+        if (entry == offer.entries.end()) {
+            lacking_.push_back(name);
+        } else {
+            known->second = options_.size();
+            options_.push_back(entry->second);
+        }
+    }
+    return known->second;
 }
 
 molang::Program Choice::compile(FunctionRef<float(std::size_t)> value_of) const {
     if (options_.size() < 2) {
         return molang::Program(options_.empty() ? 0 : value_of(0));
     }
+    budget_.spend(names_.size() + units_of(expression_.text()), expression_);
     molang::Definitions definitions;
     for (const auto& [name, option] : names_) {
         definitions.constants[name] = value_of(option);
     }
     for (const auto& [name, picks] : arrays_) {
+        budget_.spend(picks.size(), expression_);
         std::ranges::transform(picks, std::back_inserter(definitions.arrays[name]), value_of);
     }
     return compile_from(expression_, expression_.text(), context_, definitions);

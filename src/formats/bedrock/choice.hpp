@@ -10,18 +10,35 @@
 
 namespace cubist::bedrock {
 
+/// Bounds the work on one entity's render controllers, where small lists can multiply.
+class Budget {
+public:
+    /// Fails at `source` once too much has been spent. A unit is about one name or array entry.
+    void spend(std::size_t units, Json source);
+
+private:
+    std::size_t spent_ = 0;
+};
+
 /// A render controller's arrays by name, each a list of names such as `texture.red`, in lower case.
 using Arrays = StringMap<std::vector<std::string>>;
 
-[[nodiscard]] Arrays read_arrays(Json arrays);
+[[nodiscard]] Arrays read_arrays(Json arrays, Budget& budget);
+
+/// What a render controller can pick from.
+struct Offer {
+    /// `geometry.`, `texture.` or `material.`.
+    std::string_view prefix;
+    const ShortNames& entries;
+    const Arrays& arrays;
+};
 
 /// A render controller's expression that picks one of an entity's geometries, textures or
 /// materials.
 class Choice {
 public:
-    /// `scope` is `geometry`, `texture` or `material`. An absent expression picks `default`.
-    Choice(Json expression, std::string_view scope, const ShortNames& offered, const Arrays& arrays,
-           LoadContext& context);
+    /// An absent expression picks `default`.
+    Choice(Json expression, const Offer& offer, Budget& budget, LoadContext& context);
 
     /// The entity's entries that it could pick, each once.
     [[nodiscard]] std::span<const Json> options() const { return options_; }
@@ -31,12 +48,16 @@ public:
     [[nodiscard]] molang::Program compile(FunctionRef<float(std::size_t option)> value_of) const;
 
 private:
+    /// The name's place in `options_`.
+    std::size_t admit(const std::string& name, const Offer& offer);
+
     Json expression_;
+    Budget& budget_;
     LoadContext& context_;
     std::vector<Json> options_;
-    /// Places in `options_`.
     StringMap<std::size_t> names_;
     StringMap<std::vector<std::size_t>> arrays_;
+    std::vector<std::string> lacking_;
 };
 
 } // namespace cubist::bedrock

@@ -139,14 +139,10 @@ private:
 };
 
 void read_tracks(Json bones, Clip& clip, LoadContext& context) {
-    StringMap<std::size_t> last_of_name;
-    for (std::size_t index = 0; index < bones.members().size(); ++index) {
-        last_of_name[std::string(bones.at(index).name())] = index;
-    }
     TrackReader reader(clip, context);
-    for (std::size_t index = 0; index < bones.size(); ++index) {
-        const Json bone = bones.at(index).members();
-        if (!bone.name().empty() && last_of_name.find(bone.name())->second == index) {
+    for (const Json bone : bones.members()) {
+        // The empty name is the root's.
+        if (!bone.members().name().empty()) {
             reader.read_bone(bone);
         }
     }

@@ -50,23 +50,22 @@ EntityFile::EntityFile(LoadContext& context)
 
 std::optional<Key> EntityFile::find_texture(Json entry) const {
     const Key path(context_.key().name_space(), trimmed(entry.string()));
-    std::optional<Key> image = find_image(context_.packs(), path.str());
-    if (!image) {
-        image = context_.packs().find(path);
-    }
+    std::optional<Key> image = find_image(context_.packs(), path);
     if (!image) {
         report_missing(entry, "texture", entry.string());
     }
     return image;
 }
 
+bool EntityFile::is_the_games(std::string_view name) const {
+    return description_["identifier"].string("").starts_with("minecraft:") ||
+           is_borrowed(lowercase(name));
+}
+
 void EntityFile::report_missing(Json source, std::string_view what, std::string_view name) const {
-    const bool is_the_games = description_["identifier"].string("").starts_with("minecraft:") ||
-                              is_borrowed(lowercase(name));
-    context_.report(
-        source.diagnostic(is_the_games ? Severity::warning : Severity::error,
-                          fmt::format("no pack has the {} {}{}", what, name,
-                                      is_the_games ? ", which may be the game's own" : "")));
+    const std::string message = fmt::format("no pack has the {} {}", what, name);
+    context_.report(is_the_games(name) ? source.warning(message + ", which may be the game's own")
+                                       : source.diagnostic(Severity::error, message));
 }
 
 } // namespace cubist::bedrock

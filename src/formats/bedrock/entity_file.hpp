@@ -23,7 +23,10 @@ public:
     /// The image that a member of `textures` names. If no pack has it, that is reported.
     [[nodiscard]] std::optional<Key> find_texture(Json entry) const;
 
-    /// An error, or a warning where the game itself would supply the thing.
+    /// Whether the game itself may supply what the entity names.
+    [[nodiscard]] bool is_the_games(std::string_view name) const;
+
+    /// An error, or a warning for what is the game's.
     void report_missing(Json source, std::string_view what, std::string_view name) const;
 
 private:

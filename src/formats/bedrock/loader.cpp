@@ -66,17 +66,21 @@ private:
     std::string_view group_;
 };
 
-std::optional<Texture> texture_for(LoadContext& context) {
-    if (const Key& named = context.options().texture; !named.empty()) {
-        return context.or_placeholder(context.read_texture(named), {});
+std::optional<Key> find_texture_of(std::string_view geometry, LoadContext& context) {
+    if (!context.options().texture.empty()) {
+        return context.options().texture;
     }
-    for (const std::string& stem : Companions(context.key()).textures()) {
-        if (const auto image = find_image(context.packs(), stem)) {
-            return context.or_placeholder(context.read_texture(*image), {});
+    for (const Kind user : {Kind::entity_texture, Kind::attachable_texture}) {
+        if (const auto entry = find_definition(context, user, geometry)) {
+            return find_image(context.packs(),
+                              Key(context.key().name_space(), entry->body.string()));
         }
     }
-    context.warn({},
-                 "no texture was given and none has the geometry's name, so it is drawn without");
+    for (const std::string& stem : Companions(context.key()).textures()) {
+        if (auto image = find_image(context.packs(), stem)) {
+            return image;
+        }
+    }
     return std::nullopt;
 }
 
@@ -120,16 +124,13 @@ void add_companion_animations(std::span<const std::string> stems, std::string_vi
     }
 }
 
-/// Of definitions with one name the last counts, and one that is broken is left out.
+/// A definition that is broken is left out.
 template <class T>
 void read_all(std::span<const Definition> definitions, T (*read)(Json, LoadContext&),
               LoadContext& context, std::vector<std::shared_ptr<const T>>& results) {
-    StringMap<std::size_t> places;
     for (const Definition& definition : definitions) {
         if (auto value = reported(context, [&] { return read(definition.body, context); })) {
-            const std::size_t place = places.try_emplace(value->name, results.size()).first->second;
-            results.resize(places.size());
-            results[place] = std::make_shared<const T>(std::move(*value));
+            results.push_back(std::make_shared<const T>(std::move(*value)));
         }
     }
 }
@@ -138,11 +139,14 @@ void read_all(std::span<const Definition> definitions, T (*read)(Json, LoadConte
 
 Model load_geometry(LoadContext& context) {
     const auto geometries = definitions_in(read_document(context), Kind::geometry);
-    const Geometry geometry =
-        read_geometry(choose_geometry(geometries, context.options().geometry), context);
-    std::optional<Texture> texture = texture_for(context);
-    if (texture) {
+    const Definition& chosen = choose_geometry(geometries, context.options().geometry);
+    const Geometry geometry = read_geometry(chosen, context);
+    std::optional<Texture> texture;
+    if (const auto image = find_texture_of(chosen.identifier, context)) {
+        texture = context.or_placeholder(context.read_texture(*image), {});
         play_as_strip(*texture, geometry.canvas);
+    } else {
+        context.warn({}, "no texture was given or found for the geometry, so it is drawn without");
     }
 
     ModelBuilder builder;

@@ -52,11 +52,7 @@ std::uint32_t Painter::add_layer(Material material, const Choice& choice, bool w
                                  bool is_glow) {
     std::vector<TextureIndex> textures;
     for (const Json entry : choice.options()) {
-        Texture texture = texture_of(entry);
-        if (wraps) {
-            texture.sampler.wrap_u = texture.sampler.wrap_v = Wrap::repeat;
-        }
-        textures.push_back(builder_.add_texture(is_glow ? glow_of(texture) : texture));
+        textures.push_back(add_texture(entry, wraps, is_glow));
     }
     const molang::Program pick =
         choice.compile([&](std::size_t option) { return static_cast<float>(textures[option]); });
@@ -71,6 +67,18 @@ std::uint32_t Painter::add_layer(Material material, const Choice& choice, bool w
         builder_.model().behavior.textures.push_back({index, pick});
     }
     return index;
+}
+
+TextureIndex Painter::add_texture(Json entry, bool wraps, bool is_glow) {
+    const auto [known, is_new] = textures_.try_emplace({entry.string(), wraps, is_glow});
+    if (is_new) {
+        Texture texture = texture_of(entry);
+        if (wraps) {
+            texture.sampler.wrap_u = texture.sampler.wrap_v = Wrap::repeat;
+        }
+        known->second = builder_.add_texture(is_glow ? glow_of(texture) : texture);
+    }
+    return known->second;
 }
 
 } // namespace cubist::bedrock

@@ -6,6 +6,7 @@
 #include <map>
 #include <span>
 #include <string>
+#include <tuple>
 #include <vector>
 
 namespace cubist::bedrock {
@@ -21,15 +22,17 @@ public:
 
     /// The materials in which a controller draws the same faces, lowest first.
     std::span<const std::uint32_t> layers(const RenderController& controller,
-                                          const NamedFinish& finish);
+                                          const NamedFinish& named);
 
 private:
     std::uint32_t add_layer(Material material, const Choice& choice, bool wraps, bool is_glow);
+    TextureIndex add_texture(Json entry, bool wraps, bool is_glow);
 
     const EntityFile& entity_;
     IdleEntity& idle_;
     ModelBuilder& builder_;
     UniqueNames names_;
+    std::map<std::tuple<std::string_view, bool, bool>, TextureIndex> textures_;
     std::map<std::pair<const RenderController*, std::string>, std::vector<std::uint32_t>> layers_;
 };
 

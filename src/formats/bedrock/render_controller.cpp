@@ -7,8 +7,6 @@
 namespace cubist::bedrock {
 namespace {
 
-/// Each is compiled on its own, or drawn as a layer of its own.
-constexpr std::size_t max_geometry_options = 1024;
 constexpr std::size_t max_texture_layers = 8;
 constexpr std::size_t max_bone_rules = 4096;
 
@@ -33,7 +31,7 @@ std::vector<Json> rules_in(Json list) {
 std::vector<GeometryOption> geometry_options(const Choice& choice, Json expression,
                                              Json condition) {
     const auto options = choice.options();
-    require_at_most(options.size(), max_geometry_options, expression, "geometries");
+
     std::string occasion = condition ? condition.text() : "";
     if (options.size() > 1) {
         occasion += fmt::format("\n{}", expression.text());
@@ -64,7 +62,7 @@ NamedFinish idle_finish(const Choice& choice, IdleEntity& idle, LoadContext& con
 
 } // namespace
 
-RenderController read_render_controller(Json body, Json condition, const Wardrobe& wardrobe,
+RenderController read_render_controller(Json body, Json condition, Wardrobe& wardrobe,
                                         IdleEntity& idle, LoadContext& context) {
     const auto idle_value = [&](Json source, float fallback) {
         return idle.evaluate(read_program(source, context, fallback), fallback);
@@ -72,13 +70,17 @@ RenderController read_render_controller(Json body, Json condition, const Wardrob
     const auto idle_pair = [&](Json pair, float fallback) {
         return glm::vec2(idle_value(pair.at(0), fallback), idle_value(pair.at(1), fallback));
     };
-    const Arrays arrays = read_arrays(body.members()["arrays"]);
+    const Arrays arrays = read_arrays(body.members()["arrays"], wardrobe.budget);
+    const auto choice_of = [&](Json expression, std::string_view prefix,
+                               const ShortNames& entries) {
+        return Choice(expression, {prefix, entries, arrays}, wardrobe.budget, context);
+    };
     const Json color = body["color"];
     RenderController controller{
         .condition = read_program(condition, context, 1),
-        .geometries = geometry_options(
-            Choice(body["geometry"], "geometry", wardrobe.geometries, arrays, context),
-            body["geometry"], condition),
+        .geometries =
+            geometry_options(choice_of(body["geometry"], "geometry.", wardrobe.geometries),
+                             body["geometry"], condition),
         .color = glm::clamp(glm::vec4(idle_value(color["r"], 1), idle_value(color["g"], 1),
                                       idle_value(color["b"], 1), idle_value(color["a"], 1)),
                             0.0F, 1.0F),
@@ -90,10 +92,10 @@ RenderController read_render_controller(Json body, Json condition, const Wardrob
     const std::vector<Json> textures = body ? one_or_many(body["textures"]) : std::vector{Json()};
     require_at_most(textures.size(), max_texture_layers, body["textures"], "textures");
     for (const Json texture : textures) {
-        controller.textures.emplace_back(texture, "texture", wardrobe.textures, arrays, context);
+        controller.textures.push_back(choice_of(texture, "texture.", wardrobe.textures));
     }
     for (const Json rule : body ? rules_in(body["materials"]) : std::vector{Json()}) {
-        const Choice choice(rule, "material", wardrobe.materials, arrays, context);
+        const Choice choice = choice_of(rule, "material.", wardrobe.materials);
         controller.materials.push_back(
             {rule ? lowercase(rule.name()) : "*", idle_finish(choice, idle, context)});
     }

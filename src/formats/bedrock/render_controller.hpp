@@ -46,16 +46,16 @@ struct RenderController {
     glm::vec2 uv_offset{0};
 };
 
-/// An entity's tables of short names.
+/// What an entity's render controllers share.
 struct Wardrobe {
     ShortNames geometries;
     ShortNames textures;
     ShortNames materials;
+    Budget budget;
 };
 
 /// An absent `body` draws the entity's default geometry, texture and material.
-[[nodiscard]] RenderController read_render_controller(Json body, Json condition,
-                                                      const Wardrobe& wardrobe, IdleEntity& idle,
-                                                      LoadContext& context);
+[[nodiscard]] RenderController read_render_controller(Json body, Json condition, Wardrobe& wardrobe,
+                                                      IdleEntity& idle, LoadContext& context);
 
 } // namespace cubist::bedrock

@@ -78,6 +78,7 @@ public:
                 }
             }
         }
+        require_a_geometry();
         // A search by name finds the first bone or locator, which should be one that shows.
         for (const Pass& pass : passes) {
             if (idle_.evaluate(pass.controller->condition) != 0 &&
@@ -100,6 +101,15 @@ private:
         }
         for (const auto& [name, entry] : wardrobe_.textures) {
             std::ignore = entity_.find_texture(entry);
+        }
+    }
+
+    void require_a_geometry() const {
+        const auto is_lost = [this](const auto& geometry) {
+            return !geometry.second && !entity_.is_the_games(geometry.first);
+        };
+        if (!geometries_.empty() && std::ranges::all_of(geometries_, is_lost)) {
+            entity_.description()["geometry"].fail("no geometry could be loaded");
         }
     }
 

@@ -74,6 +74,12 @@ TEST(BedrockClips, AddToTheRestAnglesAndMatchBonesInAnyCase) {
     EXPECT_THAT(bone_matrix(model, "Body", "move").vector({0, 1, 0}), is_near(0, 0, -1));
 }
 
+TEST(BedrockClips, ABoneThatIsListedTwiceMovesOnce) {
+    const ModelPtr model =
+        with_clip(R"("bones": {"probe": {"position": 1}, "probe": {"position": 2}})");
+    EXPECT_THAT(bone_matrix(model, "probe", "move").translation(), is_near(pixels(-2, 2, 2)));
+}
+
 TEST(BedrockClips, SubtractingThisSetsAnAbsolutePose) {
     const ModelPtr model = with_clip(R"("bones": {
         "body": {"position": ["3 - this", "-16 - this", "1 - this"], "rotation": ["-this", 0, 0]},

@@ -89,6 +89,23 @@ TEST(BedrockEntity, PicksItsTextureFromArrays) {
     EXPECT_EQ(pack.model()->behavior.textures.size(), 1);
 }
 
+TEST(BedrockEntity, ArraysThatIncludeEachOtherAreBounded) {
+    std::string arrays = R"("Array.0": ["Texture.blue"])";
+    for (int doubling = 0; doubling < 40; ++doubling) {
+        const std::string last = "\"Array." + std::to_string(doubling) + '"';
+        arrays.append(", \"Array.")
+            .append(std::to_string(doubling + 1))
+            .append("\": [")
+            .append(last)
+            .append(",")
+            .append(last)
+            .append("]");
+    }
+    const EntityPack pack{.controller = R"("arrays": {"textures": {)" + arrays + "}}"};
+    EXPECT_THAT(problems(try_load(pack.files(), "entity/pet.json")),
+                HasSubstr("expand to more than"));
+}
+
 TEST(BedrockEntity, AHiddenPartLeavesItsChildrenShowing) {
     const EntityPack pack{.controller = R"("part_visibility": [{"*": "v.whole"}, {"*ear": true}])"};
     EXPECT_THAT(pack.with("").bounds(), spans_pixels({-1, 8, 0}, {0, 9, 1}));
@@ -167,6 +184,18 @@ TEST(BedrockEntity, AnAttachableIsAModelToo) {
         "render_controllers": ["controller.render.item_default"]}}})";
     EXPECT_EQ(Surface(load(files, "attachables/hat.json")).texel_at(pixels(-1, 2, 0.5), top_side),
               blue);
+}
+
+TEST(BedrockEntity, LendsItsTextureToItsGeometryFiles) {
+    const Surface baby(load(EntityPack().files(), "models/baby.geo.json"));
+    EXPECT_EQ(baby.texel_at(pixels(-1, 2, 0.5), top_side), red);
+}
+
+TEST(BedrockEntity, DoesNotLoadWithoutAGeometry) {
+    Files files = EntityPack().files();
+    files.erase("models/entity/adult.json");
+    EXPECT_THAT(try_load(files, "entity/pet.json").model.error().str(),
+                HasSubstr("/geometry: no geometry could be loaded"));
 }
 
 TEST(BedrockEntity, ReportsAllThatIsMissing) {
