@@ -44,6 +44,9 @@ public:
         } else {
             baker.add_shape();
         }
+        if (unresolved_ == Severity::error) {
+            baker.check_unseen_textures();
+        }
         baker.report_unresolved(unresolved_);
         if (const java::UnbakedModel* owner = owner_of(model, "transform")) {
             shape.transform(read_transformation(owner->mod_data->json["transform"], glm::vec3(1)));

@@ -6,7 +6,8 @@
 namespace cubist::blocks {
 
 /// A model's faces, by its `loader` if it has or inherits one. The shape points into `extensions`.
-/// `unresolved` is the severity of a face whose variable leads nowhere. Throws a `Failure`.
+/// `unresolved` is the severity of a face whose variable leads nowhere: a warning for what may be
+/// a template. Throws a `Failure`.
 [[nodiscard]] Shape bake(LoadContext& context, const java::UnbakedModel& model,
                          const Extensions& extensions, Severity unresolved = Severity::error);
 

@@ -3,6 +3,7 @@
 #include "base/failure.hpp"
 #include "blocks/geometry.hpp"
 #include "blocks/tints.hpp"
+#include "formats/java/mesh_assembler.hpp"
 
 #include <algorithm>
 
@@ -113,6 +114,8 @@ const Piece& Palette::load_piece(LoadContext& context, const Variant& variant) {
     const java::UnbakedPtr model = java::load_unbaked(context, variant.model);
     Shape shape = bake(context, *model, extensions_);
     shape.turn(turns, variant.uv_lock);
+    // Validated here, so that a bad block does not fail every volume that holds it.
+    or_throw(freeze(java::to_model(shape, {}), context.limits()));
     return pieces_.emplace(std::move(key), prepare(std::move(shape), model->ambient_occlusion))
         .first->second;
 }

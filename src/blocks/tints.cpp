@@ -17,7 +17,11 @@ constexpr Rgba from_rgb(std::uint32_t rgb) { return java::from_argb(rgb | 0xFF00
 
 Rgba climate_color(LoadContext& context, const Key& map, std::uint32_t on_plains,
                    float temperature = plains_temperature, float downfall = plains_downfall) {
-    const auto texture = context.read_texture(java::texture_file(map));
+    const Key file = java::texture_file(map);
+    if (!context.packs().contains(file)) {
+        return from_rgb(on_plains);
+    }
+    const auto texture = context.read_texture(file);
     if (!texture || !texture->image) {
         return from_rgb(on_plains);
     }

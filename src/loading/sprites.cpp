@@ -59,9 +59,9 @@ Flipbook read_flipbook(LoadContext& context, Json animation, glm::ivec2 image) {
     return flipbook;
 }
 
-void apply_metadata(LoadContext& context, const Key& image, const Key& metadata, Texture& texture) {
+void apply_metadata(LoadContext& context, const Key& metadata, Texture& texture) {
     File file = or_throw(context.packs().read(metadata));
-    if (file.layer < or_throw(context.packs().read(image)).layer) {
+    if (file.layer < or_throw(context.packs().read(texture.name)).layer) {
         return;
     }
     const JsonDocument document(std::move(file), context.limits());
@@ -77,11 +77,10 @@ Result<Texture> read_sprite(LoadContext& context, const Key& image) {
     if (!texture) {
         return texture;
     }
-    const Key found = context.packs().find(image).value_or(image);
-    const Key metadata(found.str() + ".mcmeta");
+    // Its name is the key as the pack spells it.
+    const Key metadata(texture->name + ".mcmeta");
     if (context.packs().contains(metadata)) {
-        if (auto read = guarded([&] { apply_metadata(context, found, metadata, *texture); });
-            !read) {
+        if (auto read = guarded([&] { apply_metadata(context, metadata, *texture); }); !read) {
             context.report(std::move(read.error()));
         }
     }

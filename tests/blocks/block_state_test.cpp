@@ -100,6 +100,20 @@ TEST(BlockStates, WithoutOptionsEveryNamedModelIsChecked) {
     EXPECT_THAT(try_load(files, {state_key, {.state = {{"n", "0"}}}}).diagnostics, IsEmpty());
 }
 
+TEST(BlockStates, TexturesThatOnlyTheGameWouldShowAreChecked) {
+    const auto problems_with = [](const std::string& model) {
+        return problems(
+            try_load({{state_key, only_variant(R"("model": "demo:block/m")")}, {model_key, model}},
+                     state_key));
+    };
+    EXPECT_EQ(problems_with(R"({"textures": {"spare": "demo:gone"}})"), "");
+    EXPECT_THAT(problems_with(R"({"textures": {"particle": "demo:gone"}})"),
+                HasSubstr("/textures/particle: no pack has"));
+    EXPECT_THAT(
+        problems_with(R"({"parent": "block/fence_post", "textures": {"texture": "demo:gone"}})"),
+        HasSubstr("/textures/texture: no pack has"));
+}
+
 TEST(BlockStates, BadFilesNameThePlace) {
     const std::map<std::string, std::string> messages{
         {"{}", R"(expected "variants" or "multipart")"},

@@ -185,6 +185,17 @@ TEST(Mesher, ABlockThatFailsIsACheckeredCube) {
     EXPECT_EQ(world.mesher.diagnostics()[0].file, "demo:blockstates/gone.json");
 }
 
+TEST(Mesher, ABlockWithoutFiniteCornersDoesNotFailItsVolume) {
+    blocks::Mesher mesher(session_of(
+        with_cubes({{state_key, only_variant(R"("model": "demo:block/m")")},
+                    {model_key, R"({"parent": "demo:red", "transform": {"origin": "corner",
+              "scale": 3e38, "translation": [3e38, 0, 0]}})"}})));
+    const BlockId id = mesher.add({"demo:b"});
+    const auto alone = [id](glm::ivec3 at) { return at == glm::ivec3(0) ? id : blocks::air; };
+    EXPECT_FLOAT_EQ(Surface(mesher.mesh({}, alone).value()).area(), 6);
+    EXPECT_EQ(mesher.diagnostics().size(), 1U);
+}
+
 TEST(Mesher, RefusesBadArguments) {
     const World world;
     const auto failure = [&world](const blocks::Volume& volume, BlockId id) {

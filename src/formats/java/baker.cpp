@@ -13,9 +13,12 @@ Paint paint_with(TexturePtr texture, bool force_translucent) {
 
 void Baker::add_shape() {
     if (model_.elements) {
-        if (baked_.faces.empty()) {
-            baked_.faces.reserve(model_.elements->size() * all_directions.size());
+        std::size_t faces = baked_.faces.size();
+        for (const Element& element : *model_.elements) {
+            faces += element.faces.size();
         }
+        check_limit(4 * faces, context_.limits().vertices, "vertices", "vertices");
+        baked_.faces.reserve(faces);
         for (const Element& element : *model_.elements) {
             const Affine placement = element.placement();
             for (const Face& face : element.faces) {
@@ -73,6 +76,22 @@ std::uint32_t Baker::add_paint(const Paint& paint) {
         baked_.paints.push_back(paint);
     }
     return entry->second;
+}
+
+void Baker::check_unseen_textures() {
+    if (model_.texture("particle")) {
+        std::ignore = paint_of("particle");
+    }
+    if (!model_.inherits("builtin/missing")) {
+        return;
+    }
+    for (const UnbakedModel* step = &model_; step != nullptr; step = step->parent.get()) {
+        for (const TextureVariable& variable : step->variables) {
+            if (model_.texture(variable.name)) {
+                std::ignore = paint_of(variable.name);
+            }
+        }
+    }
 }
 
 void Baker::report_unresolved(Severity severity) const {

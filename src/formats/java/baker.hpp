@@ -28,6 +28,10 @@ public:
     /// The paint's place in the baked model.
     std::uint32_t add_paint(const Paint& paint);
 
+    /// Looks for the textures that no face shows here but the game would: the particle, and all of
+    /// a model whose parent is in the game's jar.
+    void check_unseen_textures();
+
     /// Reports the variables that were needed and did not resolve. In a template, which leaves
     /// them to its children, they deserve only a warning.
     void report_unresolved(Severity severity) const;
