@@ -1,6 +1,7 @@
 #include "animation/animator.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 namespace cubist {
 namespace {
@@ -69,9 +70,13 @@ Customization& Animator::customization() {
     return *customization_;
 }
 
-float& Animator::variable(molang::Slot slot) {
+void Animator::set_variable(molang::Slot slot, float value) {
     variables_.resize(std::max<std::size_t>(variables_.size(), slot + 1), molang::unset);
-    return variables_[slot];
+    variables_[slot] = value;
+}
+
+float Animator::variable(molang::Slot slot) const {
+    return slot < variables_.size() && !std::isnan(variables_[slot]) ? variables_[slot] : 0;
 }
 
 void Animator::rebind(const BoundModel& from, BoundModel& to) {

@@ -19,7 +19,8 @@ public:
     [[nodiscard]] Customization& customization();
     [[nodiscard]] Appearance* appearance() const { return appearance_.get(); }
 
-    [[nodiscard]] float& variable(molang::Slot slot);
+    void set_variable(molang::Slot slot, float value);
+    [[nodiscard]] float variable(molang::Slot slot) const;
 
     void rebind(const BoundModel& from, BoundModel& to);
 

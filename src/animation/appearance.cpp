@@ -141,6 +141,18 @@ void Appearance::paint(const BoundModel& bound, ScriptScope& scope) {
             materials[material].texture = texture;
         }
     }
+    // A swapped texture may have holes where the model's own has none.
+    for (std::size_t index = 0; !textures.empty() && index < model.materials.size(); ++index) {
+        const Material& material = (is_fresh ? materials : model.materials)[index];
+        const AlphaMode needed = material.texture && textures[*material.texture].image !=
+                                                         model.textures[*material.texture].image
+                                     ? alpha_mode_for(textures[*material.texture].coverage)
+                                     : AlphaMode::opaque;
+        if (needed > material.alpha_mode) {
+            start_from_model();
+            materials[index].alpha_mode = needed;
+        }
+    }
     for (const bool multiplying : {true, false}) {
         for (std::size_t morph = 0; morph < morph_weights.size(); ++morph) {
             if (morph_weights[morph] != 0 && !model.morphs[morph].materials.empty()) {

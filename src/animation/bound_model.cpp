@@ -1,5 +1,6 @@
 #include "animation/bound_model.hpp"
 
+#include "base/failure.hpp"
 #include "model/morph_order.hpp"
 
 #include <algorithm>
@@ -48,6 +49,18 @@ void BoundModel::bind_behavior() {
     }
 }
 
+Playable BoundModel::find(std::string_view name) const {
+    std::shared_ptr<const Clip> clip = model->find_clip(name);
+    if (!clip || clip->name != name) {
+        // A controller's exact name wins over a clip's loose one.
+        std::shared_ptr<const Controller> controller = model->find_controller(name);
+        if (controller && (!clip || controller->name == name)) {
+            return controller;
+        }
+    }
+    return clip ? Playable(std::move(clip)) : Playable();
+}
+
 /// Drops what a host made, played and let go of.
 void BoundModel::forget_unused() {
     std::erase_if(controllers_, [](const auto& entry) {
@@ -62,6 +75,7 @@ std::shared_ptr<const BoundClip> BoundModel::bind(const std::shared_ptr<const Cl
     if (const auto known = clips_.find(clip.get()); known != clips_.end()) {
         return known->second;
     }
+    or_throw(validate(Animations{.clips = {clip}}));
     forget_unused();
     return clips_[clip.get()] = std::make_shared<const BoundClip>(clip, targets, symbols);
 }
@@ -78,14 +92,14 @@ void BoundModel::bind_states(BoundController& bound, std::size_t cue) {
         state.first_cue = bound.cues.size();
         state.cue_count = std::min(source.cues.size(), most_cues - state.first_cue);
         for (const Cue& child : std::span(source.cues).first(state.cue_count)) {
-            // An exact name wins over the looser matches that `find_clip` makes.
-            std::shared_ptr<const Controller> nested = model->find_controller(child.name);
-            const std::shared_ptr<const Clip> clip = model->find_clip(child.name);
-            if (clip && (clip->name == child.name || !nested)) {
-                bound.cues.push_back({Formula(child.weight, symbols), bind(clip)});
-            } else {
-                bound.cues.push_back({Formula(child.weight, symbols), nullptr, std::move(nested)});
+            BoundController::BoundCue bound_child{Formula(child.weight, symbols)};
+            const Playable target = find(child.name);
+            if (const auto* clip = std::get_if<std::shared_ptr<const Clip>>(&target)) {
+                bound_child.clip = bind(*clip);
+            } else if (const auto* nested = std::get_if<std::shared_ptr<const Controller>>(&target)) {
+                bound_child.controller = *nested;
             }
+            bound.cues.push_back(std::move(bound_child));
         }
         bound.cues[cue].states.push_back(std::move(state));
     }
@@ -96,6 +110,7 @@ BoundModel::bind(const std::shared_ptr<const Controller>& controller) {
     if (const auto known = controllers_.find(controller.get()); known != controllers_.end()) {
         return known->second;
     }
+    or_throw(validate(Animations{.controllers = {controller}}));
     forget_unused();
     BoundController bound{{{.controller = controller}}};
     std::vector<std::size_t> depths{0};

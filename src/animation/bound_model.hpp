@@ -6,9 +6,14 @@
 
 #include <memory>
 #include <unordered_map>
+#include <variant>
 #include <vector>
 
 namespace cubist {
+
+/// What a layer can play. Nothing, to fade out.
+using Playable =
+    std::variant<std::monostate, std::shared_ptr<const Clip>, std::shared_ptr<const Controller>>;
 
 /// What the instances of one model share while they are animated. Threads may pose with it at once,
 /// but binding and new symbols need it to themselves.
@@ -17,6 +22,10 @@ public:
     /// Passing on the symbols of the model that this one replaces keeps its instances' variables.
     explicit BoundModel(ModelPtr frozen, molang::Symbols known = runtime_symbols());
 
+    /// The model's clip or controller of that name.
+    [[nodiscard]] Playable find(std::string_view name) const;
+
+    /// Both throw a `Failure` for what does not pass the validator.
     [[nodiscard]] std::shared_ptr<const BoundClip> bind(const std::shared_ptr<const Clip>& clip);
 
     /// Cues that nest too deep, or are too many, are left out; so a controller may cue itself.

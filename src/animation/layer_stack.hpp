@@ -4,14 +4,9 @@
 #include "animation/controller_player.hpp"
 
 #include <memory>
-#include <variant>
 #include <vector>
 
 namespace cubist {
-
-/// What a layer can play. Nothing, to fade out.
-using Playable =
-    std::variant<std::monostate, std::shared_ptr<const Clip>, std::shared_ptr<const Controller>>;
 
 /// One clip or controller on one layer of one instance.
 struct Playback {

@@ -13,11 +13,7 @@ void grow(std::vector<Value>& values, std::size_t size) {
 /// Takes a bone's pose back out of its matrix and its parent's.
 BonePose bone_from(const Affine& matrix, const Affine* parent) {
     const Affine local = parent != nullptr ? parent->inverse() * matrix : matrix;
-    const glm::mat3 axes = local.linear();
-    return {.position = local.translation(),
-            .orientation = local.rotation(),
-            .scale = {glm::length(axes[0]) * (local.mirrors() ? -1.0F : 1.0F), glm::length(axes[1]),
-                      glm::length(axes[2])}};
+    return {.position = local.translation(), .orientation = local.rotation(), .scale = local.scale()};
 }
 
 /// How far morphs reach beyond what the model's boxes allow for.
@@ -31,7 +27,7 @@ float overreach(const MeshReach& reach, std::span<const float> weights) {
 
 } // namespace
 
-Palettes Poser::prepare(const BoundModel& model, std::span<const PoseJob> jobs) {
+void Poser::reserve(const BoundModel& model) {
     const ChannelLayout& layout = model.layout();
     // One more, so that a model without channels still has lanes to point at.
     grow(channels_, (layout.size() + 1) * pose_lanes);
@@ -39,6 +35,10 @@ Palettes Poser::prepare(const BoundModel& model, std::span<const PoseJob> jobs) 
     grow(matrices_, model.model->skeleton.palette_size());
     grow(bones_, layout.bones);
     grow(rotations_, layout.bones);
+}
+
+Palettes Poser::prepare(const BoundModel& model, std::span<const PoseJob> jobs) {
+    reserve(model);
     std::ranges::transform(jobs, palettes_.begin(), &PoseJob::palette);
     return std::span(palettes_).first(jobs.size());
 }

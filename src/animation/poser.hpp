@@ -21,6 +21,8 @@ struct PoseJob {
 /// thread needs one, and it stops allocating once it has met the largest model.
 class Poser {
 public:
+    void reserve(const BoundModel& model);
+
     void pose(const BoundModel& model, std::span<const PoseJob> jobs);
 
     /// The same in two halves, between which a stage may change the bones' matrices.

@@ -18,6 +18,11 @@ glm::quat Affine::rotation() const {
     return glm::normalize(glm::quat_cast(glm::mat3(x, glm::cross(z, x), z)));
 }
 
+glm::vec3 Affine::scale() const {
+    const glm::mat3 axes = linear();
+    return {glm::length(axes[0]) * (mirrors() ? -1.0F : 1.0F), glm::length(axes[1]), glm::length(axes[2])};
+}
+
 Affine Affine::inverse() const {
     const glm::mat3 undone = glm::inverse(linear());
     return from(undone, -(undone * translation()));

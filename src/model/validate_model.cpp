@@ -6,6 +6,23 @@
 namespace cubist {
 namespace {
 
+    void check_texture(const Texture& texture) {
+        const Subject subject("texture", texture.name);
+        const glm::ivec2 size = texture.size;
+        const glm::ivec2 grid = texture.flipbook.grid;
+        subject.require(size.x > 0 && size.y > 0, "it has no size");
+        subject.require(!texture.image || (texture.image->size == size &&
+                                           texture.image->pixels.size() ==
+                                               static_cast<std::size_t>(size.x) * size.y),
+                        "its size is not its image's");
+        subject.require(grid.x > 0 && grid.y > 0 && grid.x <= size.x && grid.y <= size.y,
+                        "its flipbook's cells are smaller than a texel");
+        for (const Flipbook::Frame& frame : texture.flipbook.frames) {
+            subject.require_index(frame.cell, static_cast<std::size_t>(grid.x) * grid.y, "cell");
+            subject.require(is_finite(frame.seconds) && frame.seconds > 0, "a frame takes no time");
+        }
+    }
+
 class ModelChecker {
 public:
     ModelChecker(const Model& model, const Limits& limits)
@@ -111,23 +128,6 @@ private:
         }
         for (const float scale : mesh.outline_scales) {
             subject.require_finite(scale);
-        }
-    }
-
-    static void check_texture(const Texture& texture) {
-        const Subject subject("texture", texture.name);
-        const glm::ivec2 size = texture.size;
-        const glm::ivec2 grid = texture.flipbook.grid;
-        subject.require(size.x > 0 && size.y > 0, "it has no size");
-        subject.require(!texture.image || (texture.image->size == size &&
-                                           texture.image->pixels.size() ==
-                                               static_cast<std::size_t>(size.x) * size.y),
-                        "its size is not its image's");
-        subject.require(grid.x > 0 && grid.y > 0 && grid.x <= size.x && grid.y <= size.y,
-                        "its flipbook's cells are smaller than a texel");
-        for (const Flipbook::Frame& frame : texture.flipbook.frames) {
-            subject.require_index(frame.cell, static_cast<std::size_t>(grid.x) * grid.y, "cell");
-            subject.require(is_finite(frame.seconds) && frame.seconds > 0, "a frame takes no time");
         }
     }
 
@@ -261,6 +261,10 @@ private:
 };
 
 } // namespace
+
+Result<void> validate(const Texture& texture) {
+    return guarded([&texture] { check_texture(texture); });
+}
 
 Result<ModelPtr> freeze(Model model, const Limits& limits) {
     return guarded([&] {

@@ -55,6 +55,9 @@ struct Affine {
     /// The rotation that is left once scale and shear are taken out.
     [[nodiscard]] glm::quat rotation() const;
 
+    /// The lengths of its axes. The first is negative if it mirrors.
+    [[nodiscard]] glm::vec3 scale() const;
+
     /// Not finite when a scale is zero.
     [[nodiscard]] Affine inverse() const;
 

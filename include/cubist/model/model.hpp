@@ -64,7 +64,8 @@ private:
 /// cycle, so later code checks none of that.
 [[nodiscard]] Result<ModelPtr> freeze(Model model, const Limits& limits = {});
 
-/// The same checks for animations that come without a model.
+/// The same checks for what comes without a model.
 [[nodiscard]] Result<void> validate(const Animations& animations, const Limits& limits = {});
+[[nodiscard]] Result<void> validate(const Texture& texture);
 
 } // namespace cubist

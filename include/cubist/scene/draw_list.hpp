@@ -1,0 +1,45 @@
+#pragma once
+
+#include "cubist/animation/pose.hpp"
+#include "cubist/scene/backend.hpp"
+#include "cubist/scene/camera.hpp"
+#include "cubist/scene/instance.hpp"
+
+#include <span>
+#include <vector>
+
+namespace cubist {
+
+class Scene;
+
+struct DrawItem {
+    Instance instance;
+    /// From model space to world axes, with the camera's position as their origin.
+    Affine placement;
+    PoseView pose;
+    /// The placement or some bone turns triangles inside out.
+    bool mirrors = false;
+};
+
+/// The instances of one model that are in view.
+struct DrawBatch {
+    /// Never null.
+    const ModelPtr* model = nullptr;
+    std::span<const DrawItem> items;
+};
+
+/// What one backend has to draw for one view. It points into the scene, and is good until the scene
+/// next changes. Reuse it: it allocates only to grow.
+class DrawList {
+public:
+    /// Culls the instances that were added to that backend, by their posed bounds.
+    void gather(const Scene& scene, const Backend& backend, const Camera& camera);
+
+    [[nodiscard]] std::span<const DrawBatch> batches() const { return batches_; }
+
+private:
+    std::vector<DrawItem> items_;
+    std::vector<DrawBatch> batches_;
+};
+
+} // namespace cubist

@@ -1,0 +1,110 @@
+#include "scene/attachments.hpp"
+
+#include "base/failure.hpp"
+
+#include <algorithm>
+
+namespace cubist {
+
+Locator mount_named(const Skeleton& skeleton, std::string_view name) {
+    if (name.empty()) {
+        return {};
+    }
+    const std::optional<BoneIndex> bone = skeleton.find_bone(name);
+    const auto locator = std::ranges::find(skeleton.locators, name, &Locator::name);
+    if (locator != skeleton.locators.end() && (!bone || skeleton.bones[*bone].name != name)) {
+        return *locator;
+    }
+    if (!bone) {
+        fail("no bone or locator is named \"" + std::string(name) + "\"");
+    }
+    return {std::string(name), *bone};
+}
+
+Placement place_mount(const Member& member, const Locator& mount) {
+    Affine matrix = mount.offset;
+    if (mount.bone != no_bone) {
+        matrix = member.group->palette(member.index)[mount.bone] * matrix;
+    }
+    if (!mount.inherits_scale) {
+        matrix = Affine::compose(matrix.translation(), matrix.rotation());
+    }
+    return member.state().placement * matrix;
+}
+
+void Attachments::attach(const InstanceTable& table, Instance child, Instance parent, Locator mount) {
+    const Member member = table.at(child);
+    for (Instance ancestor = parent; ancestor != Instance{};) {
+        if (ancestor == child) {
+            fail("an instance cannot follow itself, or one that follows it");
+        }
+        const auto link = links_.find(ancestor);
+        ancestor = link == links_.end() ? Instance{} : link->second.parent;
+    }
+    detach(table, child);
+    links_.emplace(child, Link{parent, std::move(mount)});
+    families_.emplace(parent, child);
+    member.state().is_attached = true;
+    order_is_stale_ = true;
+}
+
+void Attachments::detach(const InstanceTable& table, Instance child) {
+    const Member member = table.at(child);
+    if (const auto link = links_.extract(child)) {
+        families_.erase({link.mapped().parent, child});
+        member.state().is_attached = false;
+        member.transform() = member.state().placement.transform();
+        order_is_stale_ = true;
+    }
+}
+
+void Attachments::release(const InstanceTable& table, Instance instance) {
+    detach(table, instance);
+    for (auto family = families_.lower_bound({instance, {}});
+         family != families_.end() && family->first == instance;) {
+        detach(table, (family++)->second);
+    }
+}
+
+void Attachments::rebind(const InstanceTable& table, const Group& reloaded) {
+    for (auto& entry : links_) {
+        Link& link = entry.second;
+        if (table.at(link.parent).group == &reloaded) {
+            link.mount = guarded([&] { return mount_named(reloaded.model().skeleton, link.mount.name); })
+                             .value_or(Locator{link.mount.name});
+        }
+    }
+}
+
+void Attachments::place(const InstanceTable& table, Instance child) const {
+    const Link& link = links_.at(child);
+    const Member member = table.at(child);
+    member.state().placement =
+        place_mount(table.at(link.parent), link.mount) * member.transform().relative_to({});
+}
+
+void Attachments::append_children(Instance parent) {
+    for (auto family = families_.lower_bound({parent, {}});
+         family != families_.end() && family->first == parent; ++family) {
+        order_.push_back(family->second);
+    }
+}
+
+void Attachments::place_all(const InstanceTable& table) {
+    if (std::exchange(order_is_stale_, false)) {
+        order_.clear();
+        for (const auto& [child, link] : links_) {
+            if (!links_.contains(link.parent)) {
+                order_.push_back(child);
+            }
+        }
+        for (std::size_t next = 0; next < order_.size();) {
+            append_children(order_[next++]);
+        }
+    }
+    for (const Instance child : order_) {
+        place(table, child);
+    }
+}
+
+} // namespace cubist

@@ -1,0 +1,53 @@
+#pragma once
+
+#include "scene/instance_table.hpp"
+
+#include <map>
+#include <set>
+#include <string>
+#include <vector>
+
+namespace cubist {
+
+/// A bone or a locator of that name, as a locator. A bone wins, unless only its letter case matches.
+/// An empty name is the model's origin, and an unknown one throws a `Failure`.
+[[nodiscard]] Locator mount_named(const Skeleton& skeleton, std::string_view name);
+
+[[nodiscard]] Placement place_mount(const Member& member, const Locator& mount);
+
+/// Which instances follow which others' bones.
+class Attachments {
+public:
+    /// Throws a `Failure` if the child would come to follow itself.
+    void attach(const InstanceTable& table, Instance child, Instance parent, Locator mount);
+
+    /// The child keeps its place in the world.
+    void detach(const InstanceTable& table, Instance child);
+
+    /// Detaches it and its children, before it is removed.
+    void release(const InstanceTable& table, Instance instance);
+
+    /// Finds the mounts again after a reload. One that is gone becomes the model's origin.
+    void rebind(const InstanceTable& table, const Group& reloaded);
+
+    void place(const InstanceTable& table, Instance child) const;
+
+    /// Moves every child to its parent's bone, parents first.
+    void place_all(const InstanceTable& table);
+
+private:
+    struct Link {
+        Instance parent;
+        Locator mount;
+    };
+
+    void append_children(Instance parent);
+
+    std::map<Instance, Link> links_;
+    /// Parent and child.
+    std::set<std::pair<Instance, Instance>> families_;
+    std::vector<Instance> order_;
+    bool order_is_stale_ = false;
+};
+
+} // namespace cubist

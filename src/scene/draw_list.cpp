@@ -1,0 +1,35 @@
+#include "cubist/scene/draw_list.hpp"
+
+#include "scene/scene_state.hpp"
+
+namespace cubist {
+
+void DrawList::gather(const Scene& scene, const Backend& backend, const Camera& camera) {
+    const Scene::State& state = *scene.state_;
+    const std::uint32_t bit = state.bit_of(backend);
+    const Frustum frustum(camera);
+    items_.resize(std::max(items_.size(), state.table.size()));
+    batches_.clear();
+    batches_.reserve(state.table.groups().size());
+
+    DrawItem* next = items_.data();
+    for (const std::unique_ptr<Group>& group : state.table.groups()) {
+        DrawItem* const first = next;
+        for (std::size_t index = 0; index < group->size(); ++index) {
+            const InstanceState& instance = group->states[index];
+            if ((instance.backends & bit) == 0) {
+                continue;
+            }
+            const Affine placement = instance.placement.relative_to(camera.position);
+            if (frustum.touches(instance.extent.bounds.transformed(placement))) {
+                *next++ = {instance.handle, placement, group->pose(index),
+                           instance.extent.mirrors || glm::determinant(instance.placement.axes) < 0};
+            }
+        }
+        if (next != first) {
+            batches_.push_back({&group->bound->model, {first, next}});
+        }
+    }
+}
+
+} // namespace cubist

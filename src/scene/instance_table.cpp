@@ -1,0 +1,108 @@
+#include "scene/instance_table.hpp"
+
+#include "base/failure.hpp"
+
+#include <algorithm>
+
+namespace cubist {
+namespace {
+
+template <class Value>
+void swap_and_pop(std::vector<Value>& values, std::size_t index) {
+    if (index + 1 < values.size()) {
+        values[index] = std::move(values.back());
+    }
+    values.pop_back();
+}
+
+} // namespace
+
+Group& InstanceTable::add_group(std::optional<ModelRequest> request, const ModelPtr& model) {
+    return *groups_.emplace_back(
+        std::make_unique<Group>(Group{std::move(request), std::make_unique<BoundModel>(model)}));
+}
+
+Group& InstanceTable::group_for(const ModelRequest& request, const ModelPtr& model) {
+    Group*& group = groups_by_request_[request];
+    group = group != nullptr ? group : &add_group(request, model);
+    return *group;
+}
+
+Group& InstanceTable::group_for(const ModelPtr& model) {
+    Group*& group = keyless_groups_[model.get()];
+    group = group != nullptr ? group : &add_group(std::nullopt, model);
+    return *group;
+}
+
+Instance InstanceTable::add(Group& group, const Transform& transform) {
+    if (free_slots_.empty()) {
+        free_slots_.push_back(static_cast<std::uint32_t>(slots_.size()));
+        slots_.emplace_back();
+    }
+    Slot& slot = slots_[free_slots_.back()];
+    const Instance instance{free_slots_.back(), slot.generation};
+    free_slots_.pop_back();
+
+    constexpr std::uint64_t odd_multiplier = 0xD1342543DE82EF95;
+    slot.member = {&group, static_cast<std::uint32_t>(group.size())};
+    group.animators.emplace_back(*group.bound, ++created_ * odd_multiplier);
+    group.transforms.push_back(transform);
+    group.states.push_back({.placement = Placement::of(transform), .handle = instance});
+    group.palettes.resize(group.size() * group.model().skeleton.palette_size());
+    return instance;
+}
+
+void InstanceTable::name(Instance instance, const Key& model, const Key& instance_key) {
+    names_by_instance_[instance] = names_.insert_or_assign({model, instance_key}, instance).first;
+}
+
+void InstanceTable::remove(Instance instance) {
+    const auto [group, index] = at(instance);
+    const std::size_t last = group->size() - 1;
+    if (index != last) {
+        std::ranges::copy(group->palette(last), group->palette(index).begin());
+        slots_[group->states[last].handle.slot].member.index = index;
+    }
+    swap_and_pop(group->states, index);
+    swap_and_pop(group->transforms, index);
+    swap_and_pop(group->animators, index);
+    group->palettes.resize(last * group->model().skeleton.palette_size());
+
+    // Generation 0 is the default handle's.
+    slots_[instance.slot] = {.generation = std::max(instance.generation + 1, 1U)};
+    free_slots_.push_back(instance.slot);
+    if (const auto named = names_by_instance_.extract(instance)) {
+        names_.erase(named.mapped());
+    }
+}
+
+void InstanceTable::drop_empty_groups() {
+    std::erase_if(groups_, [this](const std::unique_ptr<Group>& group) {
+        if (group->size() > 0) {
+            return false;
+        }
+        if (group->request) {
+            groups_by_request_.erase(*group->request);
+        } else {
+            keyless_groups_.erase(&group->model());
+        }
+        return true;
+    });
+}
+
+Instance InstanceTable::find(const Key& model, const Key& instance_key) const {
+    const auto named = names_.find({model, instance_key});
+    return named == names_.end() ? Instance{} : named->second;
+}
+
+Member InstanceTable::at(Instance instance) const {
+    const std::optional<Member> member = find(instance);
+    if (!member) {
+        fail_stale();
+    }
+    return *member;
+}
+
+void InstanceTable::fail_stale() { fail("no such instance; it may have been removed"); }
+
+} // namespace cubist

@@ -1,0 +1,190 @@
+#include "scene/scene_state.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace cubist {
+namespace {
+
+BoneIndex bone_named(const Model& model, std::string_view name) {
+    const std::optional<BoneIndex> bone = model.skeleton.find_bone(name);
+    if (!bone) {
+        fail(fmt::format(R"(no bone is named "{}")", name));
+    }
+    return *bone;
+}
+
+Playback& playback_on(const Member& member, int layer) {
+    Playback* playback = member.animator().layers().current(layer);
+    if (playback == nullptr) {
+        fail(fmt::format("layer {} plays nothing", layer));
+    }
+    return *playback;
+}
+
+void start(const Member& member, const Playable& what, const PlayOptions& options) {
+    require_finite({options.fade, options.weight, options.speed, options.start}, "a play option");
+    for (const std::string& root : options.mask) {
+        bone_named(member.model(), root);
+    }
+    member.animator().layers().play(member.bound(), what, options);
+    member.state().jumped = member.state().jumped || (options.fade <= 0 && options.layer == 0);
+}
+
+template <class Map>
+void set_or_erase(Map& changes, typename Map::key_type key,
+                  std::optional<typename Map::mapped_type> value) {
+    if (value) {
+        changes.insert_or_assign(key, std::move(*value));
+    } else {
+        changes.erase(key);
+    }
+}
+
+} // namespace
+
+Result<void> Scene::play(Instance instance, std::string_view name, const PlayOptions& options) {
+    return state_->change(instance, [&](const Member& member) {
+        const Playable what = member.bound().find(name);
+        if (std::holds_alternative<std::monostate>(what)) {
+            fail(fmt::format(R"(no clip or controller is named "{}")", name));
+        }
+        start(member, what, options);
+    });
+}
+
+Result<void> Scene::play(Instance instance, std::shared_ptr<const Clip> clip,
+                         const PlayOptions& options) {
+    return state_->change(instance, [&](const Member& member) { start(member, std::move(clip), options); });
+}
+
+Result<void> Scene::play(Instance instance, std::shared_ptr<const Controller> controller,
+                         const PlayOptions& options) {
+    return state_->change(instance,
+                          [&](const Member& member) { start(member, std::move(controller), options); });
+}
+
+Result<void> Scene::stop(Instance instance, int layer, float fade) {
+    return state_->change(instance,
+                          [&](const Member& member) { start(member, {}, {.layer = layer, .fade = fade}); });
+}
+
+Result<void> Scene::set_paused(Instance instance, bool paused, int layer) {
+    return state_->with(instance, [&](const Member& member) { playback_on(member, layer).paused = paused; });
+}
+
+Result<void> Scene::seek(Instance instance, double seconds, int layer) {
+    return state_->change(instance, [&](const Member& member) {
+        require_finite({seconds}, "the time");
+        Playback& playback = playback_on(member, layer);
+        if (!playback.clip) {
+            fail("a controller cannot be sought");
+        }
+        playback.seek(seconds);
+        member.state().jumped = true;
+    });
+}
+
+Result<void> Scene::set_speed(Instance instance, float speed, int layer) {
+    return state_->with(instance, [&](const Member& member) {
+        require_finite({speed}, "the speed");
+        playback_on(member, layer).speed = speed;
+    });
+}
+
+Result<void> Scene::set_weight(Instance instance, float weight, int layer) {
+    return state_->change(instance, [&](const Member& member) {
+        require_finite({weight}, "the weight");
+        playback_on(member, layer).weight = weight;
+    });
+}
+
+std::optional<PlaybackStatus> Scene::playback(Instance instance, int layer) const {
+    const std::optional<Member> member = state_->table.find(instance);
+    const Playback* playback = member ? member->animator().layers().current(layer) : nullptr;
+    return playback != nullptr ? std::optional(playback->status()) : std::nullopt;
+}
+
+Result<void> Scene::set_update_interval(Instance instance, float seconds) {
+    return state_->with(instance, [&](const Member& member) {
+        require_finite({seconds}, "the interval");
+        InstanceState& state = member.state();
+        if (std::exchange(state.update_interval, seconds) != seconds) {
+            // Out of step with its neighbours, so that a crowd's updates spread over the frames.
+            constexpr std::uint32_t phases = 16;
+            state.since_update = seconds * static_cast<float>(member.index % phases) / phases;
+        }
+    });
+}
+
+Result<void> Scene::set_variable(Instance instance, std::string_view name, float value) {
+    return state_->with(instance, [&](const Member& member) {
+        require_finite({value}, "the value");
+        member.animator().set_variable(member.bound().symbols.slot(name), value);
+    });
+}
+
+Result<float> Scene::variable(Instance instance, std::string_view name) const {
+    return state_->with(instance, [name](const Member& member) {
+        const std::optional<molang::Slot> slot = member.bound().symbols.find(name);
+        return slot ? member.animator().variable(*slot) : 0;
+    });
+}
+
+void Scene::define_query(std::string_view name, QueryFunction answer) {
+    state_->queries[molang::canonical_name(name)] = std::move(answer);
+    for (const std::unique_ptr<Group>& group : state_->table.groups()) {
+        group->queries.clear();
+    }
+}
+
+Result<void> Scene::override_bone(Instance instance, std::string_view bone,
+                                  const std::optional<BoneOverride>& change) {
+    return state_->change(instance, [&](const Member& member) {
+        set_or_erase(member.animator().customization().bones, bone_named(member.model(), bone), change);
+    });
+}
+
+Result<void> Scene::set_bone_visible(Instance instance, std::string_view bone,
+                                     std::optional<bool> visible) {
+    return state_->change(instance, [&](const Member& member) {
+        set_or_erase(member.animator().customization().visibility, bone_named(member.model(), bone),
+                     visible);
+    });
+}
+
+Result<void> Scene::set_morph(Instance instance, std::string_view morph, std::optional<float> weight) {
+    return state_->change(instance, [&](const Member& member) {
+        require_finite({weight.value_or(0)}, "the weight");
+        const std::vector<Morph>& morphs = member.model().morphs;
+        const auto found = std::ranges::find(morphs, morph, &Morph::name);
+        if (found == morphs.end()) {
+            fail(fmt::format(R"(no morph is named "{}")", morph));
+        }
+        set_or_erase(member.animator().customization().morph_weights, found - morphs.begin(), weight);
+    });
+}
+
+Result<void> Scene::set_texture(Instance instance, TextureIndex index, std::optional<Texture> texture) {
+    return state_->change(instance, [&](const Member& member) {
+        const Model& model = member.model();
+        if (index >= model.textures.size()) {
+            fail(fmt::format("there is no texture {}; the model has {}", index, model.textures.size()));
+        }
+        if (texture) {
+            or_throw(validate(*texture));
+            texture->sampler = model.textures[index].sampler;
+            texture->color_space = model.textures[index].color_space;
+            // With the atlas's own copy, a backend finds the sprite without comparing pixels.
+            if (const Sprite* sprite = state_->atlas->add(*texture)) {
+                texture->image = sprite->texture.image;
+            }
+        }
+        Customization& changes = member.animator().customization();
+        set_or_erase(changes.textures, index, std::move(texture));
+        member.animator().appearance()->retexture(model, changes);
+    });
+}
+
+} // namespace cubist
