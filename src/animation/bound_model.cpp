@@ -96,7 +96,8 @@ void BoundModel::bind_states(BoundController& bound, std::size_t cue) {
             const Playable target = find(child.name);
             if (const auto* clip = std::get_if<std::shared_ptr<const Clip>>(&target)) {
                 bound_child.clip = bind(*clip);
-            } else if (const auto* nested = std::get_if<std::shared_ptr<const Controller>>(&target)) {
+            } else if (const auto* nested =
+                           std::get_if<std::shared_ptr<const Controller>>(&target)) {
                 bound_child.controller = *nested;
             }
             bound.cues.push_back(std::move(bound_child));

@@ -13,7 +13,8 @@ void grow(std::vector<Value>& values, std::size_t size) {
 /// Takes a bone's pose back out of its matrix and its parent's.
 BonePose bone_from(const Affine& matrix, const Affine* parent) {
     const Affine local = parent != nullptr ? parent->inverse() * matrix : matrix;
-    return {.position = local.translation(), .orientation = local.rotation(), .scale = local.scale()};
+    return {
+        .position = local.translation(), .orientation = local.rotation(), .scale = local.scale()};
 }
 
 /// How far morphs reach beyond what the model's boxes allow for.

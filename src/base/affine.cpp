@@ -20,7 +20,8 @@ glm::quat Affine::rotation() const {
 
 glm::vec3 Affine::scale() const {
     const glm::mat3 axes = linear();
-    return {glm::length(axes[0]) * (mirrors() ? -1.0F : 1.0F), glm::length(axes[1]), glm::length(axes[2])};
+    return {glm::length(axes[0]) * (mirrors() ? -1.0F : 1.0F), glm::length(axes[1]),
+            glm::length(axes[2])};
 }
 
 Affine Affine::inverse() const {

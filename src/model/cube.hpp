@@ -22,8 +22,8 @@ using UvRect = glm::vec4;
 [[nodiscard]] std::array<UvRect, 6> box_uv(glm::vec2 offset, glm::vec3 size, bool mirrored);
 
 /// A texture as a slab that fills the unit cube, upright when seen from the south: a front, a back,
-/// and a wall wherever a texel that is not clear, in any frame, meets one that is. A texture without
-/// pixels gets no walls.
+/// and a wall wherever a texel that is not clear, in any frame, meets one that is. A texture
+/// without pixels gets no walls.
 [[nodiscard]] std::vector<Quad> extrude(const Texture& texture);
 
 } // namespace cubist

@@ -6,22 +6,22 @@
 namespace cubist {
 namespace {
 
-    void check_texture(const Texture& texture) {
-        const Subject subject("texture", texture.name);
-        const glm::ivec2 size = texture.size;
-        const glm::ivec2 grid = texture.flipbook.grid;
-        subject.require(size.x > 0 && size.y > 0, "it has no size");
-        subject.require(!texture.image || (texture.image->size == size &&
-                                           texture.image->pixels.size() ==
-                                               static_cast<std::size_t>(size.x) * size.y),
-                        "its size is not its image's");
-        subject.require(grid.x > 0 && grid.y > 0 && grid.x <= size.x && grid.y <= size.y,
-                        "its flipbook's cells are smaller than a texel");
-        for (const Flipbook::Frame& frame : texture.flipbook.frames) {
-            subject.require_index(frame.cell, static_cast<std::size_t>(grid.x) * grid.y, "cell");
-            subject.require(is_finite(frame.seconds) && frame.seconds > 0, "a frame takes no time");
-        }
+void check_texture(const Texture& texture) {
+    const Subject subject("texture", texture.name);
+    const glm::ivec2 size = texture.size;
+    const glm::ivec2 grid = texture.flipbook.grid;
+    subject.require(size.x > 0 && size.y > 0, "it has no size");
+    subject.require(!texture.image ||
+                        (texture.image->size == size &&
+                         texture.image->pixels.size() == static_cast<std::size_t>(size.x) * size.y),
+                    "its size is not its image's");
+    subject.require(grid.x > 0 && grid.y > 0 && grid.x <= size.x && grid.y <= size.y,
+                    "its flipbook's cells are smaller than a texel");
+    for (const Flipbook::Frame& frame : texture.flipbook.frames) {
+        subject.require_index(frame.cell, static_cast<std::size_t>(grid.x) * grid.y, "cell");
+        subject.require(is_finite(frame.seconds) && frame.seconds > 0, "a frame takes no time");
     }
+}
 
 class ModelChecker {
 public:

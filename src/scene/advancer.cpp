@@ -19,7 +19,8 @@ public:
     }
 
     float query(molang::Slot slot, std::span<const float> arguments) override {
-        const QueryFunction* answer = slot < group_->queries.size() ? group_->queries[slot] : nullptr;
+        const QueryFunction* answer =
+            slot < group_->queries.size() ? group_->queries[slot] : nullptr;
         try {
             return answer != nullptr ? (*answer)(instance_, arguments) : molang::unset;
         } catch (...) {
@@ -155,7 +156,8 @@ void Advancer::run_stage(const InstanceTable& table, double seconds, PoseStage& 
             if (InstanceState& state = group->states[i]; state.is_staged) {
                 staged_.push_back({state.handle, &group->bound->model, state.placement,
                                    group->palette(i).first(group->bound->parents.size()),
-                                   group->pose(i).morph_weights, std::exchange(state.jumped, false)});
+                                   group->pose(i).morph_weights,
+                                   std::exchange(state.jumped, false)});
             }
         }
     }

@@ -34,7 +34,8 @@ private:
     void choose_staged(const InstanceTable& table, const PoseStage* stage);
     void run_tasks(Executor& executor, FunctionRef<void(std::size_t, Worker&)> work);
     void advance_task(std::size_t index, double seconds, Worker& worker);
-    void run_stage(const InstanceTable& table, double seconds, PoseStage& stage, Executor& executor);
+    void run_stage(const InstanceTable& table, double seconds, PoseStage& stage,
+                   Executor& executor);
 
     std::vector<Task> tasks_;
     std::vector<std::vector<Event>> events_by_task_;

@@ -32,7 +32,8 @@ Placement place_mount(const Member& member, const Locator& mount) {
     return member.state().placement * matrix;
 }
 
-void Attachments::attach(const InstanceTable& table, Instance child, Instance parent, Locator mount) {
+void Attachments::attach(const InstanceTable& table, Instance child, Instance parent,
+                         Locator mount) {
     const Member member = table.at(child);
     for (Instance ancestor = parent; ancestor != Instance{};) {
         if (ancestor == child) {
@@ -70,8 +71,9 @@ void Attachments::rebind(const InstanceTable& table, const Group& reloaded) {
     for (auto& entry : links_) {
         Link& link = entry.second;
         if (table.at(link.parent).group == &reloaded) {
-            link.mount = guarded([&] { return mount_named(reloaded.model().skeleton, link.mount.name); })
-                             .value_or(Locator{link.mount.name});
+            link.mount = guarded([&] {
+                             return mount_named(reloaded.model().skeleton, link.mount.name);
+                         }).value_or(Locator{link.mount.name});
         }
     }
 }

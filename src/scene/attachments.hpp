@@ -9,8 +9,8 @@
 
 namespace cubist {
 
-/// A bone or a locator of that name, as a locator. A bone wins, unless only its letter case matches.
-/// An empty name is the model's origin, and an unknown one throws a `Failure`.
+/// A bone or a locator of that name, as a locator. A bone wins, unless only its letter case
+/// matches. An empty name is the model's origin, and an unknown one throws a `Failure`.
 [[nodiscard]] Locator mount_named(const Skeleton& skeleton, std::string_view name);
 
 [[nodiscard]] Placement place_mount(const Member& member, const Locator& mount);

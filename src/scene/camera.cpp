@@ -10,14 +10,16 @@ namespace {
 glm::quat facing(glm::vec3 direction) {
     const glm::vec3 forward = normalize_or(direction, {0, 0, -1});
     const bool is_vertical = std::abs(forward.y) > 0.99999F;
-    return glm::quatLookAtRH(forward, is_vertical ? glm::vec3(0, 0, forward.y) : glm::vec3(0, 1, 0));
+    return glm::quatLookAtRH(forward,
+                             is_vertical ? glm::vec3(0, 0, forward.y) : glm::vec3(0, 1, 0));
 }
 
 } // namespace
 
 Camera Camera::looking_at(glm::dvec3 eye, glm::dvec3 target, float aspect, float field_of_view,
                           float nearest, float farthest) {
-    return {eye, facing(target - eye), glm::perspectiveRH_NO(field_of_view, aspect, nearest, farthest)};
+    return {eye, facing(target - eye),
+            glm::perspectiveRH_NO(field_of_view, aspect, nearest, farthest)};
 }
 
 Camera Camera::framing(const Bounds& bounds, glm::vec3 from, float aspect, float field_of_view) {
@@ -30,12 +32,14 @@ Camera Camera::framing(const Bounds& bounds, glm::vec3 from, float aspect, float
     float distance = radius * 1.1F;
     for (unsigned corner = 0; corner < 8; ++corner) {
         const glm::bvec3 high(corner & 1U, corner & 2U, corner & 4U);
-        const glm::vec3 seen = glm::conjugate(rotation) * (glm::mix(box.min, box.max, high) - box.center());
+        const glm::vec3 seen =
+            glm::conjugate(rotation) * (glm::mix(box.min, box.max, high) - box.center());
         const glm::vec2 needed = glm::abs(glm::vec2(seen)) / slope;
         distance = std::max(distance, seen.z + std::max(needed.x, needed.y));
     }
     return {glm::dvec3(box.center()) + glm::dvec3(rotation * glm::vec3(0, 0, distance)), rotation,
-            glm::perspectiveRH_NO(field_of_view, aspect, (distance - radius) / 2, distance + 4 * radius)};
+            glm::perspectiveRH_NO(field_of_view, aspect, (distance - radius) / 2,
+                                  distance + 4 * radius)};
 }
 
 Ray Camera::ray_through(glm::vec2 point) const {

@@ -23,7 +23,8 @@ void DrawList::gather(const Scene& scene, const Backend& backend, const Camera& 
             const Affine placement = instance.placement.relative_to(camera.position);
             if (frustum.touches(instance.extent.bounds.transformed(placement))) {
                 *next++ = {instance.handle, placement, group->pose(index),
-                           instance.extent.mirrors || glm::determinant(instance.placement.axes) < 0};
+                           instance.extent.mirrors ||
+                               glm::determinant(instance.placement.axes) < 0};
             }
         }
         if (next != first) {

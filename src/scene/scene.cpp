@@ -136,7 +136,9 @@ Result<Instance> Scene::create_instance(const ModelRequest& model, const Key& in
 }
 
 Result<Instance> Scene::create_instance(const ModelPtr& model, const Transform& transform) {
-    return guarded([&] { return Instance(state_->create(state_->group_for(model), {&transform, 1})[0]); });
+    return guarded([&] {
+        return Instance(state_->create(state_->group_for(model), {&transform, 1})[0]);
+    });
 }
 
 Result<std::vector<Instance>> Scene::create_crowd(const ModelRequest& model,
@@ -149,7 +151,9 @@ Result<std::vector<Instance>> Scene::create_crowd(const ModelPtr& model,
     return guarded([&] { return state_->create(state_->group_for(model), transforms); });
 }
 
-bool Scene::has_instance(Instance instance) const { return state_->table.find(instance).has_value(); }
+bool Scene::has_instance(Instance instance) const {
+    return state_->table.find(instance).has_value();
+}
 
 bool Scene::has_instance(const Key& model, const Key& instance_key) const {
     return has_instance(find_instance(model, instance_key));
@@ -186,14 +190,16 @@ Result<void> Scene::add_to_renderer(Instance instance, const Backend& backend) {
 Result<void> Scene::add_to_renderer(std::span<const Instance> instances, const Backend& backend) {
     return guarded([&] {
         const std::uint32_t bit = state_->claim_bit(backend);
-        state_->for_each(instances,
-                         [bit](const Member& member, std::size_t) { member.state().backends |= bit; });
+        state_->for_each(instances, [bit](const Member& member, std::size_t) {
+            member.state().backends |= bit;
+        });
     });
 }
 
 Result<void> Scene::remove_from_renderer(Instance instance, const Backend& backend) {
-    return state_->with(
-        instance, [&](const Member& member) { member.state().backends &= ~state_->bit_of(backend); });
+    return state_->with(instance, [&](const Member& member) {
+        member.state().backends &= ~state_->bit_of(backend);
+    });
 }
 
 bool Scene::is_rendering(Instance instance, const Backend& backend) const {
@@ -209,7 +215,8 @@ Result<void> Scene::set_transforms(std::span<const Instance> instances,
                                    std::span<const Transform> transforms) {
     return guarded([&] {
         if (instances.size() != transforms.size()) {
-            fail(fmt::format("{} instances, but {} transforms", instances.size(), transforms.size()));
+            fail(fmt::format("{} instances, but {} transforms", instances.size(),
+                             transforms.size()));
         }
         state_->for_each(instances, [&](const Member& member, std::size_t index) {
             state_->move(member, transforms[index]);
@@ -233,8 +240,9 @@ Result<void> Scene::attach(Instance child, Instance parent, std::string_view bon
     return state_
         ->with(parent,
                [&](const Member& member) {
-                   state_->attachments.attach(state_->table, child, parent,
-                                              mount_named(member.model().skeleton, bone_or_locator));
+                   state_->attachments.attach(
+                       state_->table, child, parent,
+                       mount_named(member.model().skeleton, bone_or_locator));
                })
         .and_then([&] { return teleport(child, offset); });
 }

@@ -56,22 +56,24 @@ Result<void> Scene::play(Instance instance, std::string_view name, const PlayOpt
 
 Result<void> Scene::play(Instance instance, std::shared_ptr<const Clip> clip,
                          const PlayOptions& options) {
-    return state_->change(instance, [&](const Member& member) { start(member, std::move(clip), options); });
+    return state_->change(instance,
+                          [&](const Member& member) { start(member, std::move(clip), options); });
 }
 
 Result<void> Scene::play(Instance instance, std::shared_ptr<const Controller> controller,
                          const PlayOptions& options) {
-    return state_->change(instance,
-                          [&](const Member& member) { start(member, std::move(controller), options); });
+    return state_->change(
+        instance, [&](const Member& member) { start(member, std::move(controller), options); });
 }
 
 Result<void> Scene::stop(Instance instance, int layer, float fade) {
-    return state_->change(instance,
-                          [&](const Member& member) { start(member, {}, {.layer = layer, .fade = fade}); });
+    return state_->change(
+        instance, [&](const Member& member) { start(member, {}, {.layer = layer, .fade = fade}); });
 }
 
 Result<void> Scene::set_paused(Instance instance, bool paused, int layer) {
-    return state_->with(instance, [&](const Member& member) { playback_on(member, layer).paused = paused; });
+    return state_->with(instance,
+                        [&](const Member& member) { playback_on(member, layer).paused = paused; });
 }
 
 Result<void> Scene::seek(Instance instance, double seconds, int layer) {
@@ -142,7 +144,8 @@ void Scene::define_query(std::string_view name, QueryFunction answer) {
 Result<void> Scene::override_bone(Instance instance, std::string_view bone,
                                   const std::optional<BoneOverride>& change) {
     return state_->change(instance, [&](const Member& member) {
-        set_or_erase(member.animator().customization().bones, bone_named(member.model(), bone), change);
+        set_or_erase(member.animator().customization().bones, bone_named(member.model(), bone),
+                     change);
     });
 }
 
@@ -154,7 +157,8 @@ Result<void> Scene::set_bone_visible(Instance instance, std::string_view bone,
     });
 }
 
-Result<void> Scene::set_morph(Instance instance, std::string_view morph, std::optional<float> weight) {
+Result<void> Scene::set_morph(Instance instance, std::string_view morph,
+                              std::optional<float> weight) {
     return state_->change(instance, [&](const Member& member) {
         require_finite({weight.value_or(0)}, "the weight");
         const std::vector<Morph>& morphs = member.model().morphs;
@@ -162,15 +166,18 @@ Result<void> Scene::set_morph(Instance instance, std::string_view morph, std::op
         if (found == morphs.end()) {
             fail(fmt::format(R"(no morph is named "{}")", morph));
         }
-        set_or_erase(member.animator().customization().morph_weights, found - morphs.begin(), weight);
+        set_or_erase(member.animator().customization().morph_weights, found - morphs.begin(),
+                     weight);
     });
 }
 
-Result<void> Scene::set_texture(Instance instance, TextureIndex index, std::optional<Texture> texture) {
+Result<void> Scene::set_texture(Instance instance, TextureIndex index,
+                                std::optional<Texture> texture) {
     return state_->change(instance, [&](const Member& member) {
         const Model& model = member.model();
         if (index >= model.textures.size()) {
-            fail(fmt::format("there is no texture {}; the model has {}", index, model.textures.size()));
+            fail(fmt::format("there is no texture {}; the model has {}", index,
+                             model.textures.size()));
         }
         if (texture) {
             or_throw(validate(*texture));

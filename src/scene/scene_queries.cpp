@@ -32,7 +32,8 @@ struct TriangleHit {
 };
 
 /// For a ray from the origin.
-std::optional<TriangleHit> hit_triangle(const std::array<glm::vec3, 3>& corners, glm::vec3 direction) {
+std::optional<TriangleHit> hit_triangle(const std::array<glm::vec3, 3>& corners,
+                                        glm::vec3 direction) {
     const glm::vec3 first_edge = corners[1] - corners[0];
     const glm::vec3 second_edge = corners[2] - corners[0];
     const glm::vec3 normal = glm::cross(first_edge, second_edge);
@@ -48,8 +49,9 @@ std::optional<TriangleHit> hit_triangle(const std::array<glm::vec3, 3>& corners,
     if (!(distance >= 0) || !(std::ranges::min(weights) >= -1e-6F)) {
         return std::nullopt;
     }
-    return TriangleHit{distance, static_cast<std::size_t>(std::ranges::max_element(weights) - weights.begin()),
-                       normalize_or(normal, -direction)};
+    return TriangleHit{
+        distance, static_cast<std::size_t>(std::ranges::max_element(weights) - weights.begin()),
+        normalize_or(normal, -direction)};
 }
 
 /// The nearest hit on one instance, if it is nearer than `max_distance`.
@@ -80,7 +82,8 @@ std::optional<Hit> hit_instance(const Member& member, const Ray& ray, double max
 } // namespace
 
 Result<PoseView> Scene::pose(Instance instance) const {
-    return state_->with(instance, [](const Member& member) { return member.group->pose(member.index); });
+    return state_->with(instance,
+                        [](const Member& member) { return member.group->pose(member.index); });
 }
 
 Result<Placement> Scene::placement(Instance instance, std::string_view bone_or_locator) const {
@@ -90,7 +93,8 @@ Result<Placement> Scene::placement(Instance instance, std::string_view bone_or_l
 }
 
 Result<Bounds> Scene::bounds(Instance instance, glm::dvec3 origin) const {
-    return state_->with(instance, [origin](const Member& member) { return member.state().bounds_from(origin); });
+    return state_->with(
+        instance, [origin](const Member& member) { return member.state().bounds_from(origin); });
 }
 
 std::optional<Hit> Scene::pick(const Ray& ray, double max_distance) const {

@@ -8,8 +8,8 @@ namespace cubist {
 
 /// Poses a model at chosen times of one clip, without a scene: for exporters and tools.
 ///
-/// `query.anim_time` is the time in the clip and `query.life_time` the time asked for. Other queries
-/// are 0. The model's behaviour runs beneath the clip. Use it from one thread at a time.
+/// `query.anim_time` is the time in the clip and `query.life_time` the time asked for. Other
+/// queries are 0. The model's behaviour runs beneath the clip. Use it from one thread at a time.
 class ClipSampler {
 public:
     /// Without a clip it gives the rest pose.

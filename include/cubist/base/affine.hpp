@@ -12,9 +12,8 @@ struct Affine {
 
     [[nodiscard]] static Affine from(const glm::mat3& linear, glm::vec3 translation) {
         const glm::mat3 by_row = glm::transpose(linear);
-        return {{{{by_row[0], translation.x},
-                  {by_row[1], translation.y},
-                  {by_row[2], translation.z}}}};
+        return {
+            {{{by_row[0], translation.x}, {by_row[1], translation.y}, {by_row[2], translation.z}}}};
     }
 
     /// Drops the matrix's last row.

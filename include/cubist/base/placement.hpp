@@ -11,10 +11,13 @@ struct Placement {
     glm::mat3 axes{1};
 
     [[nodiscard]] static Placement of(const Transform& transform) {
-        return {transform.position, Affine::compose({}, transform.rotation, transform.scale).linear()};
+        return {transform.position,
+                Affine::compose({}, transform.rotation, transform.scale).linear()};
     }
 
-    [[nodiscard]] glm::dvec3 point(glm::vec3 local) const { return position + glm::dvec3(axes * local); }
+    [[nodiscard]] glm::dvec3 point(glm::vec3 local) const {
+        return position + glm::dvec3(axes * local);
+    }
 
     [[nodiscard]] Placement operator*(const Affine& inner) const {
         return {point(inner.translation()), axes * inner.linear()};

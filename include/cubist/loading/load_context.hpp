@@ -45,9 +45,9 @@ public:
     /// A file of clips, parsed once a session.
     [[nodiscard]] Result<Animations> load_animations(const Key& file);
 
-    /// What `make` returns, kept for the session under `key` and the type `T`. It is given a context
-    /// of its own for `key`, whose diagnostics every later caller gets too. Two threads may both
-    /// make it, and then both get the same one. Needing itself is an error.
+    /// What `make` returns, kept for the session under `key` and the type `T`. It is given a
+    /// context of its own for `key`, whose diagnostics every later caller gets too. Two threads may
+    /// both make it, and then both get the same one. Needing itself is an error.
     template <class T>
     [[nodiscard]] Result<std::shared_ptr<const T>>
     shared(const Key& key, FunctionRef<Result<T>(LoadContext&)> make) {

@@ -22,8 +22,8 @@ struct LoadOutcome {
     std::vector<Diagnostic> diagnostics;
 };
 
-/// One view of the packs, and what its loads share: parsed parents and decoded images. Any number of
-/// threads may load from it at once.
+/// One view of the packs, and what its loads share: parsed parents and decoded images. Any number
+/// of threads may load from it at once.
 class LoadSession {
 public:
     LoadSession(PackStack packs, std::shared_ptr<const Router> router,

@@ -7,7 +7,8 @@ namespace cubist {
 /// What `Scene::add_to_renderer` marks an instance for. A renderer derives from it, and reads its
 /// instances through a `DrawList`.
 ///
-/// A scene never calls a backend and a backend never keeps a scene, so either may be destroyed first.
+/// A scene never calls a backend and a backend never keeps a scene, so either may be destroyed
+/// first.
 class Backend {
 public:
     Backend() = default;

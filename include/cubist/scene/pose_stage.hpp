@@ -16,7 +16,8 @@ struct StagePose {
     const ModelPtr* model = nullptr;
     /// For an attached instance, as of the last frame.
     Placement placement;
-    /// Each bone's model-space matrix, to be changed in place. Children do not follow by themselves.
+    /// Each bone's model-space matrix, to be changed in place. Children do not follow by
+    /// themselves.
     std::span<Affine> bones;
     std::span<const float> morph_weights;
     /// The pose does not continue from the last frame: it is the first, or the host has teleported
@@ -29,8 +30,8 @@ class PoseStage {
 public:
     virtual ~PoseStage() = default;
 
-    /// Asked of every instance at every advance, on the advancing thread. One that is wanted is posed
-    /// every frame, whatever its update interval.
+    /// Asked of every instance at every advance, on the advancing thread. One that is wanted is
+    /// posed every frame, whatever its update interval.
     [[nodiscard]] virtual bool wants(Instance instance, const Model& model) const = 0;
 
     /// Called once an advance with all the wanted instances, even if there are none. One that is

@@ -39,15 +39,15 @@ struct Hit {
     glm::vec3 normal{0};
 };
 
-/// Answers a Molang query for any instance. Several threads call it at once during `advance`, and it
-/// must not call the scene.
+/// Answers a Molang query for any instance. Several threads call it at once during `advance`, and
+/// it must not call the scene.
 using QueryFunction = std::function<float(Instance, std::span<const float> arguments)>;
 
 /// Instances of models, their time and their poses. It uses no GL.
 ///
 /// One thread at a time may change a scene, and any number may read it in between. A change to an
-/// instance's pose shows after the next `advance`, which may be of 0 seconds. A call that is given a
-/// stale handle or an unknown name changes nothing, and says so in its result.
+/// instance's pose shows after the next `advance`, which may be of 0 seconds. A call that is given
+/// a stale handle or an unknown name changes nothing, and says so in its result.
 class Scene {
 public:
     /// The library must outlive the scene.
@@ -81,8 +81,8 @@ public:
     /// Null for a stale handle.
     [[nodiscard]] ModelPtr model_of(Instance instance) const;
 
-    /// Takes it out of every backend and frees its state. What was attached to it stays where it is.
-    /// False if there was no such instance.
+    /// Takes it out of every backend and frees its state. What was attached to it stays where it
+    /// is. False if there was no such instance.
     bool remove_instance(Instance instance);
     bool remove_instance(const Key& model, const Key& instance_key);
 
@@ -137,7 +137,8 @@ public:
     Result<void> set_variable(Instance instance, std::string_view name, float value);
     /// 0 until it is set.
     [[nodiscard]] Result<float> variable(Instance instance, std::string_view name) const;
-    /// Answers a query for the instances on which it has not been set, and whenever it has arguments.
+    /// Answers a query for the instances on which it has not been set, and whenever it has
+    /// arguments.
     void define_query(std::string_view name, QueryFunction answer);
 
     // The host's changes. Passing nothing takes one back.
@@ -155,14 +156,15 @@ public:
 
     // Time
 
-    /// Takes up a reload, moves time on and poses what has changed. Call it once a frame. A time that
-    /// is negative or not finite counts as 0.
+    /// Takes up a reload, moves time on and poses what has changed. Call it once a frame. A time
+    /// that is negative or not finite counts as 0.
     void advance(double seconds);
 
     /// The sum of all advances, which flipbooks run on.
     [[nodiscard]] double time() const;
 
-    /// Those of the last advance: each instance's together, oldest first, whether it is drawn or not.
+    /// Those of the last advance: each instance's together, oldest first, whether it is drawn or
+    /// not.
     [[nodiscard]] std::span<const Event> events() const;
 
     // Poses
