@@ -8,23 +8,47 @@ namespace cubist {
 namespace glb {
 namespace {
 
+/// The materials that some clip shows or hides. In `materials`, those that are invisible get the
+/// greatest alpha that they reach.
+std::set<std::uint32_t> reveal_switched(std::span<const BakedClip> clips, const Channels& channels,
+                                        std::span<Material> materials) {
+    std::set<std::uint32_t> switched;
+    for (std::uint32_t i = 0; i < materials.size(); ++i) {
+        const bool is_hidden = materials[i].is_invisible();
+        for (const BakedClip& clip : clips) {
+            for (const glm::vec4 value : clip.curves[channels.first_material + i].values) {
+                if ((value.x == 0) != is_hidden) {
+                    switched.insert(i);
+                }
+                if (is_hidden) {
+                    materials[i].color.a = std::max(materials[i].color.a, value.y);
+                }
+            }
+        }
+    }
+    return switched;
+}
+
 Bytes write_model(const ModelPtr& model, float endless_seconds, Executor& executor) {
     const Pose rest = ClipSampler(model).at(0);
     const Baker baker(model, rest, endless_seconds);
-
-    File file;
-    NodeWriter nodes(model->skeleton, baker.rest(), file);
-    MaterialWriter materials(rest.view(), file);
-    const std::vector<MorphedNode> morphed =
-        write_meshes(*model, rest.view(), nodes, materials, file);
-    nodes.finish();
-    materials.write_images(executor);
-
     const auto& clips = model->animations.clips;
     std::vector<BakedClip> baked(clips.size());
     parallel_for(executor, clips.size(), [&](std::size_t i) { baked[i] = baker.bake(*clips[i]); });
+
+    const Channels channels(*model);
+    Pose revealed = rest;
+    const std::set<std::uint32_t> switched = reveal_switched(baked, channels, revealed.materials);
+
+    File file;
+    NodeWriter nodes(model->skeleton, rest, file);
+    MaterialWriter materials(revealed.view(), file);
+    const std::vector<MorphedNode> morphed =
+        write_meshes(*model, rest.view(), switched, nodes, materials, file);
+    nodes.finish();
+    materials.write_images(executor);
     for (std::size_t i = 0; i < clips.size(); ++i) {
-        write_clip(*clips[i], baked[i], baker.rest(), morphed, file);
+        write_clip(*clips[i], baked[i], {channels, nodes, morphed, rest.morph_weights}, file);
     }
     return std::move(file).finish();
 }

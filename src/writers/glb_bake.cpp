@@ -69,6 +69,24 @@ std::vector<float> seed_times(const Clip& clip, float length) {
     return times;
 }
 
+/// One for each channel.
+std::vector<glm::vec4> values_of(const Pose& pose) {
+    std::vector<glm::vec4> values;
+    values.reserve(node_paths.size() * pose.bones.size() + pose.morph_weights.size() +
+                   pose.materials.size());
+    for (const BonePose& bone : pose.bones) {
+        const NodePose node = node_pose_of(bone);
+        values.insert(values.end(), node.begin(), node.end());
+    }
+    for (const float weight : pose.morph_weights) {
+        values.emplace_back(std::isfinite(weight) ? weight : 0, 0, 0, 0);
+    }
+    for (const Material& material : pose.materials) {
+        values.emplace_back(material.is_invisible() ? 0 : 1, material.color.a, 0, 0);
+    }
+    return values;
+}
+
 /// Samples one clip, more finely wherever interpolation would stray, and fits the curves.
 class Sampling {
 public:
@@ -93,10 +111,11 @@ public:
 private:
     struct Sample {
         float time = 0;
-        std::optional<Frame> frame;
+        /// Empty until it has been taken.
+        std::vector<glm::vec4> values;
     };
 
-    Sample sample(float time) { return {time, Frame(sampler_.at(time))}; }
+    Sample sample(float time) { return {time, values_of(sampler_.at(time))}; }
 
     /// Probes at thirds, since an S-shaped span is exact in its middle. The end is sampled last,
     /// since going back restarts the sampler.
@@ -107,7 +126,7 @@ private:
             probes.push_back(sample(std::lerp(latest_.time, end.time, 1.0F / 3)));
             probes.push_back(sample(std::lerp(latest_.time, end.time, 2.0F / 3)));
         }
-        if (!end.frame) {
+        if (end.values.empty()) {
             end = sample(end.time);
         }
         if (std::ranges::all_of(probes,
@@ -123,9 +142,9 @@ private:
         const float share = (probe.time - latest_.time) / (end.time - latest_.time);
         for (std::size_t i = 0; i < metrics_.size(); ++i) {
             const Metric& metric = metrics_[i];
-            const glm::vec4 start = latest_.frame->channel(i);
-            if (!metric.allows(metric.way(start, probe.frame->channel(i)) -
-                               share * metric.way(start, end.frame->channel(i)))) {
+            const glm::vec4 start = latest_.values[i];
+            if (!metric.allows(metric.way(start, probe.values[i]) -
+                               share * metric.way(start, end.values[i]))) {
                 return false;
             }
         }
@@ -135,7 +154,7 @@ private:
     void accept(Sample next) {
         latest_ = std::move(next);
         for (std::size_t i = 0; i < fitters_.size(); ++i) {
-            fitters_[i].add(latest_.time, latest_.frame->channel(i));
+            fitters_[i].add(latest_.time, latest_.values[i]);
         }
     }
 
@@ -181,15 +200,8 @@ NodePose node_pose_of(const BonePose& bone) {
     return pose;
 }
 
-Frame::Frame(const Pose& pose) : morph_weights(pose.morph_weights) {
-    nodes.reserve(pose.bones.size());
-    for (const BonePose& bone : pose.bones) {
-        nodes.push_back(node_pose_of(bone));
-    }
-}
-
 Baker::Baker(ModelPtr model, const Pose& rest, float endless_seconds)
-    : model_(std::move(model)), rest_(rest), endless_seconds_(endless_seconds) {
+    : model_(std::move(model)), rest_(values_of(rest)), endless_seconds_(endless_seconds) {
     std::vector<Vertex> vertices(model_->mesh.vertices.size());
     skin_vertices(*model_, rest.view(), vertices);
     Bounds bounds;
@@ -199,15 +211,15 @@ Baker::Baker(ModelPtr model, const Pose& rest, float endless_seconds)
     const float size = bounds.empty() ? 1 : std::max(glm::length(bounds.size()), 1e-3F);
 
     const std::vector<Bone>& bones = model_->skeleton.bones;
-    for (std::size_t node = 0; node < rest_.nodes.size(); ++node) {
+    for (std::size_t node = 0; node < bones.size(); ++node) {
         const BoneIndex parent = bones[node].parent;
         const float unit = parent == no_bone ? 0 : largest_stretch(rest.palette[parent]);
-        const float scale = glm::length(rest_.nodes[node].back()) / glm::root_three<float>();
+        const float scale = glm::length(rest.bones[node].scale) / glm::root_three<float>();
         metrics_.insert(metrics_.end(), {{false, position_tolerance * size / (unit > 0 ? unit : 1)},
                                          {true, angle_tolerance},
                                          {false, scale_tolerance * (scale > 0 ? scale : 1)}});
     }
-    metrics_.resize(rest_.channel_count(), {false, weight_tolerance});
+    metrics_.resize(rest_.size(), {false, weight_tolerance});
 }
 
 BakedClip Baker::bake(const Clip& clip) const {
@@ -223,10 +235,10 @@ BakedClip Baker::bake(const Clip& clip) const {
         const Metric& metric = metrics_[channel];
         Curve curve = std::move(fitter).finish();
         const bool is_at_rest = std::ranges::all_of(curve.values, [&](glm::vec4 value) {
-            return metric.allows(metric.way(rest_.channel(channel), value) * 10.0F);
+            return metric.allows(metric.way(rest_[channel], value) * 10.0F);
         });
         // A node's weights share one sampler, which has to be linear.
-        if (channel < rest_.first_morph_channel()) {
+        if (channel < Channels(*model_).first_morph) {
             curve = as_steps(curve).value_or(std::move(curve));
         }
         baked.curves.push_back(is_at_rest ? Curve{} : std::move(curve));

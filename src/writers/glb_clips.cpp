@@ -22,12 +22,30 @@ class AnimationWriter {
 public:
     AnimationWriter(Tree& animation, File& file) : animation_(animation), file_(file) {}
 
-    void add_path(std::size_t node, std::size_t path, const Curve& curve) {
+    void add_path(std::size_t node, std::size_t path, const Curve& curve,
+                  std::span<const std::size_t> copies = {}) {
         const std::size_t output =
             path == rotation_path ? file_.add_accessor(curve.values)
                                   : file_.add_accessor(std::vector<glm::vec3>(curve.values.begin(),
                                                                               curve.values.end()));
-        add_channel(node, node_paths[path], curve.times, output, curve.is_stepped);
+        add_sampler(curve.times, output, curve.is_stepped);
+        add_channel(node, node_paths[path]);
+        for (const std::size_t copy : copies) {
+            add_channel(copy, node_paths[path]);
+        }
+    }
+
+    /// `curve` is the material's.
+    void add_switch(std::size_t node, const Curve& curve) {
+        Curve scale{.is_stepped = true};
+        for (std::size_t i = 0; i < curve.times.size(); ++i) {
+            if (i == 0 || i + 1 == curve.times.size() ||
+                curve.values[i].x != curve.values[i - 1].x) {
+                scale.times.push_back(curve.times[i]);
+                scale.values.emplace_back(curve.values[i].x);
+            }
+        }
+        add_path(node, scale_path, scale);
     }
 
     /// `curves` and `rest` have an entry for each of the model's morphs.
@@ -48,13 +66,19 @@ public:
             }
         }
         if (!times.empty()) {
-            add_channel(node.node, "weights", times, file_.add_accessor(weights), false);
+            add_sampler(times, file_.add_accessor(weights), false);
+            add_channel(node.node, "weights");
         }
     }
 
 private:
-    void add_channel(std::size_t node, const char* path, const std::vector<float>& times,
-                     std::size_t output, bool is_stepped) {
+    /// It uses the latest sampler.
+    void add_channel(std::size_t node, const char* path) {
+        animation_["channels"].push_back({{"sampler", animation_["samplers"].size() - 1},
+                                          {"target", {{"node", node}, {"path", path}}}});
+    }
+
+    void add_sampler(const std::vector<float>& times, std::size_t output, bool is_stepped) {
         const auto [input, is_new] = inputs_.try_emplace(times);
         if (is_new) {
             input->second = file_.add_accessor(times);
@@ -62,8 +86,6 @@ private:
             accessor["min"].push_back(times.front());
             accessor["max"].push_back(times.back());
         }
-        animation_["channels"].push_back({{"sampler", animation_["channels"].size()},
-                                          {"target", {{"node", node}, {"path", path}}}});
         animation_["samplers"].push_back({{"input", input->second},
                                           {"output", output},
                                           {"interpolation", is_stepped ? "STEP" : "LINEAR"}});
@@ -76,26 +98,33 @@ private:
 
 } // namespace
 
-void write_clip(const Clip& clip, const BakedClip& baked, const Frame& rest,
-                std::span<const MorphedNode> morphed, File& file) {
+void write_clip(const Clip& clip, const BakedClip& baked, const ClipTargets& targets, File& file) {
     constexpr std::array loop_names{"once", "hold", "loop"};
     Tree animation{{"name", clip.name}};
     animation["extras"]["loop"] =
         loop_names[static_cast<std::size_t>(clip.length > 0 ? clip.loop : LoopMode::hold)];
 
     AnimationWriter writer(animation, file);
-    for (std::size_t i = 0; i < rest.first_morph_channel(); ++i) {
+    for (std::size_t i = 0; i < targets.channels.first_morph; ++i) {
         if (!baked.curves[i].times.empty()) {
-            writer.add_path(i / node_paths.size(), i % node_paths.size(), baked.curves[i]);
+            const std::size_t bone = i / node_paths.size();
+            writer.add_path(bone, i % node_paths.size(), baked.curves[i],
+                            targets.nodes.copies_of(bone));
         }
     }
-    for (const MorphedNode& node : morphed) {
-        writer.add_weights(node, std::span(baked.curves).subspan(rest.first_morph_channel()),
-                           rest.morph_weights);
+    for (const MorphedNode& node : targets.morphed) {
+        writer.add_weights(node, std::span(baked.curves).subspan(targets.channels.first_morph),
+                           targets.rest_weights);
+    }
+    for (const auto& [material, node] : targets.nodes.switches()) {
+        if (const Curve& curve = baked.curves[targets.channels.first_material + material];
+            !curve.times.empty()) {
+            writer.add_switch(node, curve);
+        }
     }
     // An animation must have a channel, and it is as long as its longest.
     if (!animation.contains("channels")) {
-        writer.add_path(rest.nodes.size(), 0, {{baked.length}, {identity_pose[0]}});
+        writer.add_path(targets.nodes.top(), 0, {{baked.length}, {identity_pose[0]}});
     }
     file.add("animations", std::move(animation));
 }

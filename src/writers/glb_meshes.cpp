@@ -15,6 +15,7 @@ struct MeshKey {
     bool is_skinned = false;
     BoneIndex bone = no_bone;
     bool is_morphed = false;
+    Switch under;
 
     auto operator<=>(const MeshKey&) const = default;
 };
@@ -68,11 +69,11 @@ auto for_vertices(const Batch& batch, const Value& value_of) {
 }
 
 /// As the validator wants them: each joint once, unused places 0, and a sum of exactly 1.
-SkinWeights tidied(const SkinWeights& skin, NodeWriter& nodes) {
+SkinWeights tidied(const SkinWeights& skin, Switch under, NodeWriter& nodes) {
     SkinWeights tidy{.weights = glm::vec4(0)};
     for (int i = 0; i < 4; ++i) {
         if (skin.weights[i] > 0) {
-            const std::uint16_t joint = nodes.use_joint(skin.matrices[i]);
+            const std::uint16_t joint = nodes.use_joint(skin.matrices[i], under);
             int place = 0;
             while (tidy.weights[place] > 0 && tidy.matrices[place] != joint) {
                 ++place;
@@ -83,7 +84,7 @@ SkinWeights tidied(const SkinWeights& skin, NodeWriter& nodes) {
     }
     const float sum = glm::dot(tidy.weights, glm::vec4(1));
     return sum > 0 ? SkinWeights{tidy.matrices, tidy.weights / sum}
-                   : SkinWeights{{nodes.use_joint(skin.matrices.x), 0, 0, 0}};
+                   : SkinWeights{{nodes.use_joint(skin.matrices.x, under), 0, 0, 0}};
 }
 
 class MeshWriter {
@@ -100,11 +101,13 @@ public:
         std::ranges::stable_sort(morph_entries_, {}, &MorphEntry::vertex);
     }
 
-    std::vector<MorphedNode> write() {
+    std::vector<MorphedNode> write(const std::set<std::uint32_t>& switched) {
         std::map<MeshKey, std::vector<Batch>> meshes;
         for (const MeshPart& part : mesh_.parts) {
-            if (!rest_.materials[part.material].is_invisible()) {
-                sort_triangles(part, meshes);
+            if (switched.contains(part.material)) {
+                sort_triangles(part, part.material, meshes);
+            } else if (!rest_.materials[part.material].is_invisible()) {
+                sort_triangles(part, std::nullopt, meshes);
             }
         }
         std::vector<MorphedNode> morphed;
@@ -150,14 +153,16 @@ private:
         return MeshKey{.is_skinned = true, .is_morphed = is_morphed};
     }
 
-    void sort_triangles(const MeshPart& part, std::map<MeshKey, std::vector<Batch>>& meshes) const {
+    void sort_triangles(const MeshPart& part, Switch under,
+                        std::map<MeshKey, std::vector<Batch>>& meshes) const {
         const std::span indices =
             std::span(mesh_.indices).subspan(part.first_index, part.index_count);
         const bool is_morphed = std::ranges::any_of(
             indices, [this](std::uint32_t vertex) { return !morphs_of(vertex).empty(); });
         for (std::size_t i = 0; i < indices.size(); i += 3) {
             const std::span triangle = indices.subspan(i, 3);
-            if (const std::optional<MeshKey> key = key_of(triangle, is_morphed)) {
+            if (std::optional<MeshKey> key = key_of(triangle, is_morphed)) {
+                key->under = under;
                 std::vector<Batch>& batches = meshes[*key];
                 if (batches.empty() || batches.back().material != part.material) {
                     batches.push_back({part.material});
@@ -194,7 +199,7 @@ private:
         }
         Tree mesh;
         for (std::size_t i = 0; i < batches.size(); ++i) {
-            Tree primitive = describe_primitive(batches[i], key.is_skinned);
+            Tree primitive = describe_primitive(batches[i], key);
             for (const std::uint32_t morph : morphs) {
                 primitive["targets"].push_back(
                     describe_target(targets[i][morph], batches[i].vertices.size()));
@@ -205,7 +210,9 @@ private:
             mesh["weights"].push_back(rest_.morph_weights[morph]);
             mesh["extras"]["targetNames"].push_back(model_.morphs[morph].name);
         }
-        return {nodes_.add_mesh(file_.add("meshes", std::move(mesh)), key.bone, key.is_skinned),
+        const std::size_t index = file_.add("meshes", std::move(mesh));
+        return {key.is_skinned ? nodes_.add_skinned_mesh(index)
+                               : nodes_.add_rigid_mesh(index, key.bone, key.under),
                 {morphs.begin(), morphs.end()}};
     }
 
@@ -226,7 +233,7 @@ private:
         return accessor;
     }
 
-    Tree describe_primitive(const Batch& batch, bool is_skinned) {
+    Tree describe_primitive(const Batch& batch, const MeshKey& key) {
         Tree primitive{{"material", materials_.use(batch.material)}};
         primitive["indices"] =
             batch.vertices.size() < std::numeric_limits<std::uint16_t>::max()
@@ -251,8 +258,8 @@ private:
             });
         }
         add_colors(batch, attributes);
-        if (is_skinned) {
-            add_weights(batch, attributes);
+        if (key.is_skinned) {
+            add_weights(batch, key.under, attributes);
         }
         return primitive;
     }
@@ -276,10 +283,10 @@ private:
         attributes["COLOR_0"] = accessor;
     }
 
-    void add_weights(const Batch& batch, Tree& attributes) {
+    void add_weights(const Batch& batch, Switch under, Tree& attributes) {
         std::vector<glm::u16vec4> joints;
         attributes["WEIGHTS_0"] = add_attribute(batch, [&](std::uint32_t i) {
-            const SkinWeights skin = tidied(weights_of(i), nodes_);
+            const SkinWeights skin = tidied(weights_of(i), under, nodes_);
             joints.push_back(skin.matrices);
             return skin.weights;
         });
@@ -313,9 +320,10 @@ private:
 
 } // namespace
 
-std::vector<MorphedNode> write_meshes(const Model& model, const PoseView& rest, NodeWriter& nodes,
+std::vector<MorphedNode> write_meshes(const Model& model, const PoseView& rest,
+                                      const std::set<std::uint32_t>& switched, NodeWriter& nodes,
                                       MaterialWriter& materials, File& file) {
-    return MeshWriter(model, rest, nodes, materials, file).write();
+    return MeshWriter(model, rest, nodes, materials, file).write(switched);
 }
 
 } // namespace cubist::glb

@@ -12,9 +12,10 @@ struct MorphedNode {
     std::vector<std::uint32_t> morphs;
 };
 
-/// Writes the triangles that show at rest. Those that one bone moves go into a mesh on its node,
-/// and the others are skinned.
+/// Writes the triangles that show at rest, and those of the `switched` materials. Those that one
+/// bone moves go into a mesh on its node, and the others are skinned.
 [[nodiscard]] std::vector<MorphedNode> write_meshes(const Model& model, const PoseView& rest,
+                                                    const std::set<std::uint32_t>& switched,
                                                     NodeWriter& nodes, MaterialWriter& materials,
                                                     File& file);
 

@@ -1,9 +1,14 @@
 #include "writers/glb_nodes.hpp"
 
+#include "base/failure.hpp"
+
+#include <ranges>
+
 namespace cubist::glb {
 namespace {
 
-Tree describe_node(const std::string& name, const NodePose& pose) {
+Tree describe_node(const std::string& name, const BonePose& bone) {
+    const NodePose pose = node_pose_of(bone);
     Tree node = Tree::object();
     if (!name.empty()) {
         node["name"] = name;
@@ -19,22 +24,20 @@ Tree describe_node(const std::string& name, const NodePose& pose) {
 
 } // namespace
 
-NodeWriter::NodeWriter(const Skeleton& skeleton, const Frame& rest, File& file)
-    : skeleton_(skeleton), file_(file), joint_places_(skeleton.palette_size()),
-      top_(skeleton.bones.size()) {
-    for (std::size_t i = 0; i < top_; ++i) {
-        file.add("nodes", describe_node(skeleton.bones[i].name, rest.nodes[i]));
+NodeWriter::NodeWriter(const Skeleton& skeleton, const Pose& rest, File& file)
+    : skeleton_(skeleton), rest_(rest), file_(file), copies_(skeleton.bones.size()) {
+    for (std::size_t i = 0; i < top(); ++i) {
+        file.add("nodes", describe_node(skeleton.bones[i].name, rest.bones[i]));
     }
     add_node(Tree::object(), std::nullopt);
-    for (std::size_t i = 0; i < top_; ++i) {
+    for (std::size_t i = 0; i < top(); ++i) {
         const BoneIndex parent = skeleton.bones[i].parent;
-        file.at("nodes", parent == no_bone ? top_ : parent)["children"].push_back(i);
+        file.at("nodes", parent == no_bone ? top() : parent)["children"].push_back(i);
     }
     for (const Locator& locator : skeleton.locators) {
         const BonePose pose{.position = locator.offset.translation(),
                             .orientation = locator.offset.rotation()};
-        add_node(describe_node(locator.name, node_pose_of(pose)),
-                 locator.bone == no_bone ? top_ : locator.bone);
+        add_node(describe_node(locator.name, pose), locator.bone == no_bone ? top() : locator.bone);
     }
 }
 
@@ -48,29 +51,53 @@ std::size_t NodeWriter::add_node(Tree node, std::optional<std::size_t> parent) {
     return index;
 }
 
-std::uint16_t NodeWriter::use_joint(PaletteIndex entry) {
-    std::optional<std::uint16_t>& place = joint_places_[entry];
-    if (!place) {
-        place = static_cast<std::uint16_t>(joint_nodes_.size());
-        const BoneIndex bone = skeleton_.bone_of(entry);
-        // A skin can list a node once, so a bone's second binding gets a child to stand for it.
-        joint_nodes_.push_back(bones_in_skin_.insert(bone).second ? bone
-                                                                  : add_node(Tree::object(), bone));
-        inverse_binds_.push_back(
-            entry < top_ ? glm::mat4(1) : skeleton_.joints[entry - top_].inverse_bind.matrix());
+std::size_t NodeWriter::node_of(BoneIndex bone, Switch under) {
+    if (!under) {
+        return bone == no_bone ? top() : bone;
     }
-    return *place;
+    if (!switches_.contains(*under)) {
+        const float scale = rest_.materials[*under].is_invisible() ? 0 : 1;
+        switches_[*under] = add_node(describe_node({}, {.scale = glm::vec3(scale)}), top());
+        switched_bones_[{under, no_bone}] = switches_[*under];
+    }
+    std::vector<BoneIndex> missing;
+    for (; !switched_bones_.contains({under, bone}); bone = skeleton_.bones[bone].parent) {
+        missing.push_back(bone);
+    }
+    std::size_t node = switched_bones_[{under, bone}];
+    for (const BoneIndex child : missing | std::views::reverse) {
+        node = add_node(describe_node({}, rest_.bones[child]), node);
+        switched_bones_[{under, child}] = node;
+        copies_[child].push_back(node);
+    }
+    return node;
 }
 
-std::size_t NodeWriter::add_mesh(std::size_t mesh, BoneIndex bone, bool is_skinned) {
-    std::size_t node = bone;
-    if (is_skinned) {
-        node = add_node({{"skin", 0}}, std::nullopt);
-    } else if (bone == no_bone) {
-        node = top_;
+std::uint16_t NodeWriter::use_joint(PaletteIndex entry, Switch under) {
+    const auto [place, is_new] =
+        joint_places_.try_emplace({under, entry}, static_cast<std::uint16_t>(joint_nodes_.size()));
+    if (is_new) {
+        if (joint_nodes_.size() == no_bone) {
+            fail("the model needs more joints than a glTF skin can have");
+        }
+        const std::size_t node = node_of(skeleton_.bone_of(entry), under);
+        // A skin can list a node once, so a bone's second binding gets a child to stand for it.
+        joint_nodes_.push_back(nodes_in_skin_.insert(node).second ? node
+                                                                  : add_node(Tree::object(), node));
+        inverse_binds_.push_back(
+            entry < top() ? glm::mat4(1) : skeleton_.joints[entry - top()].inverse_bind.matrix());
     }
+    return place->second;
+}
+
+std::size_t NodeWriter::add_rigid_mesh(std::size_t mesh, BoneIndex bone, Switch under) {
+    const std::size_t node = node_of(bone, under);
     file_.at("nodes", node)["mesh"] = mesh;
     return node;
+}
+
+std::size_t NodeWriter::add_skinned_mesh(std::size_t mesh) {
+    return add_node({{"mesh", mesh}, {"skin", 0}}, std::nullopt);
 }
 
 void NodeWriter::finish() {

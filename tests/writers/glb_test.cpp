@@ -230,6 +230,32 @@ TEST(GlbClip, SkinsMorphsAndTheRigAreBaked) {
     EXPECT_EQ(round_trip(original)->morphs.at(0).name, "bulge");
 }
 
+TEST(GlbClip, AMaterialThatAMorphShowsHasNoAreaUntilThen) {
+    for (const bool is_skinned : {false, true}) {
+        Model model = arm_model();
+        model.materials.push_back({.color = {1, 1, 1, 0}, .alpha_mode = AlphaMode::blend});
+        model.mesh.parts = {{0, 6, 0}, {6, 6, 1}};
+        if (is_skinned) {
+            model.mesh.bones.clear();
+            model.mesh.weights.assign(8, {{0, 1, 0, 0}, {0.5, 0.5, 0, 0}});
+        }
+        model.morphs.push_back(
+            {.name = "show", .materials = {{.material = 1, .color = {0, 0, 0, 0.5}}}});
+        Clip clip{.length = 2};
+        clip.tracks.push_back({.target = "show",
+                               .channel = Channel::morph,
+                               .keys = {key_at(1, {}), key_at(1.5, {1, 0, 0})}});
+        clip.tracks.push_back({.target = "hand", .keys = {key_at(0, {}), key_at(2, {4, 0, 0})}});
+        const ModelPtr original = frozen(with_clip(std::move(model), std::move(clip)));
+        const ModelPtr copy = round_trip(original);
+        EXPECT_FLOAT_EQ(Surface(copy).area(), 1);
+        EXPECT_FLOAT_EQ(Surface(copy, "move", 0.99).area(), 1);
+        EXPECT_LT(gap_between(Surface(original, "move", 1.01), Surface(copy, "move", 1.01)),
+                  close_enough);
+        EXPECT_EQ(copy->materials.at(1).color.a, 0.5);
+    }
+}
+
 RC_GTEST_PROP(GlbClip, AnyCurveIsFollowed, ()) {
     const auto any_value = [] { return static_cast<float>(*rc::gen::inRange(-10, 10)) / 10; };
     std::vector<Keyframe> keys;

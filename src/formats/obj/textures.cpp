@@ -1,6 +1,7 @@
 #include "formats/obj/textures.hpp"
 
 #include "base/failure.hpp"
+#include "loading/sprites.hpp"
 
 #include <fmt/core.h>
 
@@ -32,7 +33,10 @@ Texture masked(const Texture& texture, const Texture& mask) {
             alpha = static_cast<std::uint8_t>(alpha * mask.image->at(at.x, at.y)[channel] / 255);
         }
     }
-    return Texture::from(fmt::format("{} with {}", texture.name, mask.name), std::move(image));
+    Texture result =
+        Texture::from(fmt::format("{} with {}", texture.name, mask.name), std::move(image));
+    result.flipbook = texture.flipbook;
+    return result;
 }
 
 /// Binds the images that materials name. Every one is asked for first, and all are then decoded.
@@ -56,7 +60,7 @@ public:
             entries.push_back(&entry);
         }
         parallel_for(context_.executor(), entries.size(), [&](std::size_t i) {
-            entries[i]->second = context_.read_texture(entries[i]->first);
+            entries[i]->second = read_sprite(context_, entries[i]->first);
         });
     }
 

@@ -183,6 +183,13 @@ TEST(ObjMaterial, FindsALibraryHoweverItIsNamed) {
     }
 }
 
+TEST(ObjMaterial, AnMcmetaMakesAFlipbook) {
+    const Files strip{{"mod:textures/lava.png", png({2, 6}, red)},
+                      {"mod:textures/lava.png.mcmeta", R"({"animation": {}})"}};
+    EXPECT_EQ(load(with_material("map_Kd mod:lava", strip), model_key)->textures[0].flipbook.grid,
+              glm::ivec2(1, 3));
+}
+
 TEST(ObjMaterial, AForgeVariableIsAPlaceholderOfThatName) {
     const ModelPtr model = load(with_material("map_Kd #wheel"), model_key);
     EXPECT_EQ(model->textures.at(*model->materials[0].texture).name, "#wheel");
