@@ -45,8 +45,9 @@ void turn_connection(Connection& connection, const glm::mat3& rotation, const gl
     const std::array<glm::ivec3, 4> before = connection.steps;
     for (std::size_t index = 0; index < before.size(); ++index) {
         const glm::ivec2 direction(uv_turn * glm::vec2(texture_directions[index]));
-        const auto place = std::ranges::find(texture_directions, direction);
-        connection.steps[place - texture_directions.begin()] = rotation * glm::vec3(before[index]);
+        const auto place =
+            std::ranges::find(texture_directions, direction) - texture_directions.begin();
+        connection.steps[place] = rotation * glm::vec3(before[index]);
     }
 }
 

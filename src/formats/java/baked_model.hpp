@@ -5,9 +5,9 @@
 #include "formats/java/atlases.hpp"
 
 #include <array>
-#include <compare>
 #include <cstdint>
 #include <optional>
+#include <tuple>
 #include <vector>
 
 namespace cubist::java {
@@ -22,7 +22,10 @@ struct Paint {
     /// The least light level, from 0 to 15.
     int light = 0;
 
-    auto operator<=>(const Paint&) const = default;
+    bool operator<(const Paint& other) const {
+        return std::tie(texture, alpha_mode, shade, two_sided, light) <
+               std::tie(other.texture, other.alpha_mode, other.shade, other.two_sided, other.light);
+    }
 };
 
 /// A quad or a triangle, in blocks.

@@ -63,6 +63,7 @@ std::string elements_of(const std::vector<std::string>& boxes) {
 
 std::string links_to(const BySide& variables) {
     std::vector<std::string> links;
+    links.reserve(variables.size());
     for (const Direction side : all_directions) {
         links.push_back(fmt::format(R"("{}":"#{}")", name_of(side), variables[index_of(side)]));
     }
