@@ -1,0 +1,154 @@
+#include "physics/six_axis_joint.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace cubist::physics {
+namespace {
+
+/// How far ahead a joint looks for a limit, in seconds and in radians or Bullet's lengths.
+constexpr float look_ahead = 1.0F / 60;
+constexpr float limit_margin = 0.03F;
+
+/// The share of its way home that a spring may cover in one step, however stiff it is.
+constexpr float spring_reach = 0.3F;
+
+/// `atan2`, with a short series for the small angles that most joints keep to.
+float angle_of(float sine, float cosine) {
+    if (!(std::abs(sine) < 0.25F * cosine)) {
+        return std::atan2(sine, cosine);
+    }
+    const float tangent = sine / cosine;
+    const float square = tangent * tangent;
+    return tangent * (1 - square * (1.0F / 3 - square * (1.0F / 5 - square / 7)));
+}
+
+} // namespace
+
+SixAxisJoint::SixAxisJoint(const Constraint& definition, btRigidBody& a, btRigidBody& b,
+                           const btTransform& frame_in_a, const btTransform& frame_in_b)
+    : btTypedConstraint(D6_CONSTRAINT_TYPE, a, b), frame_in_a_(frame_in_a), frame_in_b_(frame_in_b),
+      is_pin_(definition.move_min == glm::vec3(0) && definition.move_max == glm::vec3(0)) {
+    constexpr float half_turn = glm::pi<float>();
+    for (int i = 0; i < 3; ++i) {
+        const float least = definition.turn_min[i];
+        const float most = definition.turn_max[i];
+        const bool is_free = least > most || most - least > 2 * half_turn - 0.01F;
+        axes_[i] = {is_free ? 1 : glm::clamp(least, -half_turn, half_turn),
+                    is_free ? -1 : glm::clamp(most, -half_turn, half_turn),
+                    definition.turn_stiffness[i] * bullet_scale * bullet_scale};
+        axes_[3 + i] = {definition.move_min[i] * bullet_scale,
+                        definition.move_max[i] * bullet_scale, definition.move_stiffness[i]};
+    }
+}
+
+void SixAxisJoint::Axis::note_near_limit(float speed) {
+    const float soon = position + speed * look_ahead;
+    const float above_least = std::min(position, soon) - least;
+    const float below_most = most - std::max(position, soon);
+    if (least >= most || std::min(above_least, below_most) > limit_margin) {
+        away_from_limit = 0;
+    } else {
+        away_from_limit =
+            position < least || (position <= most && above_least < below_most) ? 1 : -1;
+    }
+}
+
+/// A pin holds all three moves at 0, so any three directions will do. With one of them along the
+/// arm, they hardly disturb each other, and the solver holds even a long arm in a few passes.
+void SixAxisJoint::measure_moves(const btTransform& a, const btTransform& b) {
+    arm_a_ = b.getOrigin() - m_rbA.getCenterOfMassPosition();
+    arm_b_ = b.getOrigin() - m_rbB.getCenterOfMassPosition();
+    const bool b_gives_more =
+        arm_b_.length2() * m_rbB.getInvMass() >= arm_a_.length2() * m_rbA.getInvMass();
+    const btVector3& arm = b_gives_more ? arm_b_ : arm_a_;
+    btMatrix3x3 directions = a.getBasis().transpose();
+    if (is_pin_ && arm.length2() > 1e-6F) {
+        directions[2] = arm.normalized();
+        btPlaneSpace1(directions[2], directions[0], directions[1]);
+    }
+    const btVector3 velocity =
+        m_rbB.getVelocityInLocalPoint(arm_b_) - m_rbA.getVelocityInLocalPoint(arm_a_);
+    for (int i = 0; i < 3; ++i) {
+        Axis& move = axes_[3 + i];
+        move.direction = directions[i];
+        move.position = move.direction.dot(b.getOrigin() - a.getOrigin());
+        move.note_near_limit(move.direction.dot(velocity));
+    }
+}
+
+void SixAxisJoint::measure_turns(const btMatrix3x3& a, const btMatrix3x3& b) {
+    if (axes_[0].is_idle() && axes_[1].is_idle() && axes_[2].is_idle()) {
+        return;
+    }
+
+    const btVector3 a_z = a.getColumn(2);
+    const btVector3 b_x = b.getColumn(0);
+    const btVector3 node = a_z.cross(b_x);
+    const float cosine = node.length();
+    axes_[1].direction = cosine > 1e-4F ? node / cosine : a.getColumn(1);
+    axes_[0].direction = axes_[1].direction.cross(a_z);
+    axes_[2].direction = b_x.cross(axes_[1].direction);
+    axes_[0].position = angle_of(a_z.dot(b.getColumn(1)), a_z.dot(b.getColumn(2)));
+    axes_[1].position = angle_of(-a_z.dot(b_x), cosine);
+    axes_[2].position = angle_of(a.getColumn(1).dot(b_x), a.getColumn(0).dot(b_x));
+    const btVector3 spin = m_rbB.getAngularVelocity() - m_rbA.getAngularVelocity();
+    for (int i = 0; i < 3; ++i) {
+        Axis& turn = axes_[i];
+        turn.position = btAdjustAngleToLimits(turn.position, turn.least, turn.most);
+        turn.note_near_limit(turn.direction.dot(spin));
+    }
+}
+
+void SixAxisJoint::getInfo1(btConstraintInfo1* info) {
+    const btTransform a = m_rbA.getCenterOfMassTransform() * frame_in_a_;
+    const btTransform b = m_rbB.getCenterOfMassTransform() * frame_in_b_;
+    measure_moves(a, b);
+    measure_turns(a.getBasis(), b.getBasis());
+    *info = {};
+    for (const Axis& axis : axes_) {
+        info->m_numConstraintRows +=
+            static_cast<int>(axis.is_sprung()) +
+            static_cast<int>(axis.is_locked() || axis.away_from_limit != 0);
+    }
+}
+
+void SixAxisJoint::getInfo2(btConstraintInfo2* info) {
+    int row = 0;
+    // Asks for a speed along `sign` times the axis, with an impulse between `least` and `most`.
+    const auto add_row = [&](std::size_t axis, float sign, float speed, float least, float most) {
+        const btVector3 direction = sign * axes_[axis].direction;
+        const bool turns = axis < 3;
+        const btVector3 about_a = turns ? direction : arm_a_.cross(direction);
+        const btVector3 about_b = turns ? direction : arm_b_.cross(direction);
+        for (int i = 0; i < 3; ++i) {
+            info->m_J1linearAxis[row + i] = turns ? 0 : -direction[i];
+            info->m_J2linearAxis[row + i] = turns ? 0 : direction[i];
+            info->m_J1angularAxis[row + i] = -about_a[i];
+            info->m_J2angularAxis[row + i] = about_b[i];
+        }
+        info->m_constraintError[row] = speed;
+        info->m_lowerLimit[row] = least;
+        info->m_upperLimit[row] = most;
+        row += info->rowskip;
+    };
+    for (std::size_t index = 0; index < axes_.size(); ++index) {
+        const Axis& axis = axes_[index];
+        if (axis.is_sprung()) {
+            const float distance = std::abs(axis.position);
+            add_row(index, axis.position > 0 ? -1 : 1, spring_reach * distance * info->fps, 0,
+                    axis.stiffness * distance / info->fps);
+        }
+        if (axis.is_locked()) {
+            add_row(index, 1, (axis.least - axis.position) * info->erp * info->fps, -SIMD_INFINITY,
+                    SIMD_INFINITY);
+        } else if (axis.away_from_limit != 0) {
+            const float past =
+                axis.away_from_limit > 0 ? axis.least - axis.position : axis.position - axis.most;
+            add_row(index, axis.away_from_limit, past * (past > 0 ? info->erp : 1) * info->fps, 0,
+                    SIMD_INFINITY);
+        }
+    }
+}
+
+} // namespace cubist::physics
