@@ -2,6 +2,7 @@
 
 #include "base/failure.hpp"
 #include "base/text.hpp"
+#include "loading/sprites.hpp"
 
 #include <fmt/core.h>
 
@@ -54,11 +55,11 @@ Result<Texture> read_external(const Project& project, Json entry) {
         find_beside(project, name)};
     for (const std::optional<Key>& file : candidates) {
         if (file) {
-            return project.context.read_texture(*file);
+            return read_sprite(project.context, *file);
         }
     }
     if (has_location) {
-        return project.context.read_texture(texture_at(source));
+        return read_sprite(project.context, texture_at(source));
     }
     return error(fmt::format(R"("{}" is not embedded, and no pack has its file "{}")", name,
                              read_text(either(entry["relative_path"], entry["name"]))));
@@ -66,7 +67,7 @@ Result<Texture> read_external(const Project& project, Json entry) {
 
 Result<Texture> read_image(const Project& project, Json entry) {
     if (const auto file = find_linked_file(project, entry)) {
-        return project.context.read_texture(*file);
+        return read_sprite(project.context, *file);
     }
     const std::string_view source = read_text(entry["source"]);
     if (!source.starts_with("data:")) {

@@ -167,6 +167,14 @@ TEST(BbmodelStrip, IsTimedInTicksInAJavaBlockAndOtherwiseByFps) {
     EXPECT_FLOAT_EQ(strip_with({}, "free").frames.at(0).seconds, 1.0F / 7);
 }
 
+TEST(BbmodelStrip, AFilesOwnMcmetaComesFirst) {
+    const auto model =
+        load_project({.textures = R"({"source": "demo:fire"})"},
+                     {{"demo:textures/fire.png", png({16, 64}, red)},
+                      {"demo:textures/fire.png.mcmeta", R"({"animation": {"frames": [3, 1]}})"}});
+    EXPECT_THAT(cells_of(model->textures.at(0).flipbook), ElementsAre(3, 1));
+}
+
 TEST(BbmodelStrip, HasFourOrders) {
     EXPECT_THAT(cells_of(strip_with({})), ElementsAre(0, 1, 2, 3));
     EXPECT_THAT(cells_of(strip_with(R"("frame_order_type": "backwards")")),
