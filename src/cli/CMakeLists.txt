@@ -11,5 +11,5 @@ set_property(SOURCE arguments.cpp APPEND PROPERTY COMPILE_OPTIONS $<$<CXX_COMPIL
 
 add_executable(cubist)
 cubist_configure(cubist)
-cubist_sources(cubist check.cpp export.cpp info.cpp main.cpp)
+cubist_sources(cubist check.cpp export.cpp info.cpp main.cpp progress_bar.cpp)
 target_link_libraries(cubist PRIVATE cubist_arguments nlohmann_json::nlohmann_json)
