@@ -75,7 +75,7 @@ public:
                                      ? key_.start_handle.time == key_.start_handle.value &&
                                            key_.end_handle.time == key_.end_handle.value
                                      : key_.easing.shape == Easing::Shape::linear;
-        if (track_.slerps_angles || key_.interpolation == Interpolation::bezier) {
+        if (slerps_angles() || key_.interpolation == Interpolation::bezier) {
             return std::nullopt;
         }
         if (!is_tween()) {
@@ -88,7 +88,7 @@ public:
     }
 
     [[nodiscard]] glm::vec4 at(float progress, glm::vec3 rest_angles) const {
-        if (track_.slerps_angles) {
+        if (slerps_angles()) {
             const glm::quat rotation =
                 glm::slerp(rotation_zyx(rest_angles + glm::vec3(from_)),
                            rotation_zyx(rest_angles + glm::vec3(to_)), progress);
@@ -108,6 +108,10 @@ public:
     }
 
 private:
+    [[nodiscard]] bool slerps_angles() const {
+        return track_.slerps_angles && key_.interpolation != Interpolation::step;
+    }
+
     /// It goes straight from one value to the other, at whatever pace.
     [[nodiscard]] bool is_tween() const {
         return key_.interpolation == Interpolation::linear ||

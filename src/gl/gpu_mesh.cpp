@@ -1,0 +1,188 @@
+#include "gl/gpu_mesh.hpp"
+
+#include "base/failure.hpp"
+#include "gl/frame_data.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstddef>
+
+namespace cubist::gl {
+namespace {
+
+constexpr std::size_t texels_per_offset = 3;
+
+struct BlendVertex {
+    glm::vec4 center_and_method;
+    glm::vec3 anchor0;
+    glm::vec3 anchor1;
+};
+
+GLuint location(Attribute attribute) { return static_cast<GLuint>(attribute); }
+
+} // namespace
+
+GpuMesh::GpuMesh(const Api& api, const Model& model) : api_(&api), array_(api) {
+    const FlatMesh& mesh = model.mesh;
+    api.BindVertexArray(array_.name());
+    add_buffer(mesh.vertices);
+    point_floats(Attribute::position, 3, sizeof(Vertex), offsetof(Vertex, position));
+    point_floats(Attribute::normal, 3, sizeof(Vertex), offsetof(Vertex, normal));
+    point_floats(Attribute::uv, 2, sizeof(Vertex), offsetof(Vertex, uv));
+    if (!mesh.colors.empty()) {
+        add_buffer(mesh.colors);
+        point_floats(Attribute::color, 4, sizeof(Rgba), 0, GL_UNSIGNED_BYTE);
+        features_.set(Feature::colors);
+    }
+    upload_indices(model);
+    upload_materials(mesh);
+    upload_skin(model);
+    upload_morphs(model);
+    for (GLuint each = location(Attribute::placement); each <= location(Attribute::starts); ++each) {
+        api.EnableVertexAttribArray(each);
+        api.VertexAttribDivisor(each, 1);
+    }
+}
+
+void GpuMesh::point_floats(Attribute attribute, GLint count, std::size_t stride, std::size_t offset,
+                           GLenum type) const {
+    api_->EnableVertexAttribArray(location(attribute));
+    api_->VertexAttribPointer(location(attribute), count, type, type == GL_FLOAT ? GL_FALSE : GL_TRUE,
+                              static_cast<GLsizei>(stride), buffer_offset(offset));
+}
+
+void GpuMesh::point_integers(Attribute attribute, GLint count, GLenum type, std::size_t stride) const {
+    api_->EnableVertexAttribArray(location(attribute));
+    api_->VertexAttribIPointer(location(attribute), count, type, static_cast<GLsizei>(stride), nullptr);
+}
+
+void GpuMesh::upload_indices(const Model& model) {
+    parts_ = model.mesh.parts;
+    std::ranges::stable_sort(
+        parts_, {}, [&model](const MeshPart& part) { return model.materials[part.material].alpha_mode; });
+    std::vector<std::uint32_t> indices;
+    indices.reserve(model.mesh.indices.size());
+    for (MeshPart& part : parts_) {
+        const auto first = model.mesh.indices.begin() + part.first_index;
+        part.first_index = static_cast<std::uint32_t>(indices.size());
+        indices.insert(indices.end(), first, first + part.index_count);
+    }
+    buffers_.push_back(upload<std::uint32_t>(*api_, GL_ELEMENT_ARRAY_BUFFER, indices));
+}
+
+void GpuMesh::upload_materials(const FlatMesh& mesh) {
+    if (mesh.parts.size() < 2) {
+        return;
+    }
+    constexpr std::uint32_t unused = 0xFFFFFFFF;
+    std::vector<std::uint32_t> materials(mesh.vertices.size(), unused);
+    for (const MeshPart& part : mesh.parts) {
+        for (const std::uint32_t vertex : std::span(mesh.indices).subspan(part.first_index, part.index_count)) {
+            if (materials[vertex] != unused && materials[vertex] != part.material) {
+                return;
+            }
+            materials[vertex] = part.material;
+        }
+    }
+    std::ranges::replace(materials, unused, 0U);
+    add_buffer(materials);
+    point_integers(Attribute::material, 1, GL_UNSIGNED_INT, sizeof(std::uint32_t));
+    vertices_name_materials_ = true;
+}
+
+void GpuMesh::upload_skin(const Model& model) {
+    const FlatMesh& mesh = model.mesh;
+    std::vector<PaletteIndex> places(model.skeleton.palette_size(), no_bone);
+    const auto renumber = [&](PaletteIndex& matrix) {
+        if (places[matrix] == no_bone) {
+            places[matrix] = static_cast<PaletteIndex>(used_matrices_.size());
+            used_matrices_.push_back(matrix);
+        }
+        matrix = places[matrix];
+    };
+
+    if (std::vector<PaletteIndex> bones = mesh.bones; !bones.empty()) {
+        std::ranges::for_each(bones, renumber);
+        // Widened, because some drivers are slow on attributes that are not aligned to four bytes.
+        add_buffer(std::vector<std::uint32_t>(bones.begin(), bones.end()));
+        point_integers(Attribute::matrices, 1, GL_UNSIGNED_INT, sizeof(std::uint32_t));
+        features_.set(Feature::bones);
+    }
+    if (std::vector<SkinWeights> weights = mesh.weights; !weights.empty()) {
+        for (SkinWeights& skin : weights) {
+            for (glm::length_t i = 0; i < 4; ++i) {
+                renumber(skin.matrices[i]);
+            }
+        }
+        add_buffer(weights);
+        point_integers(Attribute::matrices, 4, GL_UNSIGNED_SHORT, sizeof(SkinWeights));
+        point_floats(Attribute::weights, 4, sizeof(SkinWeights), offsetof(SkinWeights, weights));
+        features_.set(Feature::weights);
+    }
+    if (!mesh.blends.empty()) {
+        std::vector<BlendVertex> blends;
+        blends.reserve(mesh.blends.size());
+        for (const SkinBlend& blend : mesh.blends) {
+            blends.push_back({{blend.center, static_cast<int>(blend.method)}, blend.anchor0, blend.anchor1});
+        }
+        add_buffer(blends);
+        point_floats(Attribute::center_and_method, 4, sizeof(BlendVertex), 0);
+        point_floats(Attribute::anchor0, 3, sizeof(BlendVertex), offsetof(BlendVertex, anchor0));
+        point_floats(Attribute::anchor1, 3, sizeof(BlendVertex), offsetof(BlendVertex, anchor1));
+        features_.set(Feature::blends);
+    }
+}
+
+/// The offsets are sorted by vertex, so that each vertex reads only its own.
+void GpuMesh::upload_morphs(const Model& model) {
+    std::vector<glm::uvec2> ranges(model.morphs.empty() ? 0 : model.mesh.vertices.size());
+    std::size_t texel_count = 0;
+    for (const Morph& morph : model.morphs) {
+        texel_count += texels_per_offset * morph.vertices.size();
+        for (const VertexOffset& offset : morph.vertices) {
+            ranges[offset.vertex].y += texels_per_offset;
+        }
+    }
+    if (texel_count == 0) {
+        return;
+    }
+    if (const std::size_t most = get_integer(*api_, GL_MAX_TEXTURE_BUFFER_SIZE); texel_count > most) {
+        fail(fmt::format("its morphs need {} texels, and the driver allows {}", texel_count, most));
+    }
+
+    std::uint32_t next = 0;
+    for (glm::uvec2& range : ranges) {
+        range = glm::uvec2(std::exchange(next, next + range.y));
+    }
+    std::vector<glm::vec4> texels(texel_count);
+    for (std::size_t morph = 0; morph < model.morphs.size(); ++morph) {
+        for (const VertexOffset& offset : model.morphs[morph].vertices) {
+            std::uint32_t& end = ranges[offset.vertex].y;
+            texels[end++] = {offset.position, morph};
+            texels[end++] = {offset.normal, 0};
+            texels[end++] = {offset.uv, 0, 0};
+        }
+    }
+    add_buffer(texels);
+    morph_offsets_ = view_as_texels(*api_, Unit::morphs, buffers_.back());
+    add_buffer(ranges);
+    point_integers(Attribute::morph_range, 2, GL_UNSIGNED_INT, sizeof(glm::uvec2));
+    features_.set(Feature::morphs);
+}
+
+void GpuMesh::bind(std::size_t first_instance_byte) const {
+    api_->BindVertexArray(array_.name());
+    for (GLuint row = 0; row < 3; ++row) {
+        api_->VertexAttribPointer(location(Attribute::placement) + row, 4, GL_FLOAT, GL_FALSE,
+                                  sizeof(InstanceHeader),
+                                  buffer_offset(first_instance_byte + row * sizeof(glm::vec4)));
+    }
+    api_->VertexAttribIPointer(location(Attribute::starts), 4, GL_INT, sizeof(InstanceHeader),
+                               buffer_offset(first_instance_byte + offsetof(InstanceHeader, starts)));
+    if (features_.has(Feature::morphs)) {
+        bind_texture(*api_, Unit::morphs, GL_TEXTURE_BUFFER, morph_offsets_.name());
+    }
+}
+
+} // namespace cubist::gl
