@@ -1,6 +1,7 @@
 option(CUBIST_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(CUBIST_BUILD_EXAMPLES "Build the viewer and the examples" ${PROJECT_IS_TOP_LEVEL})
 option(CUBIST_BUILD_CLI "Build the cubist command" ${PROJECT_IS_TOP_LEVEL})
+option(CUBIST_BUILD_BENCHMARKS "Build the benchmarks, which need their peers" OFF)
 option(CUBIST_STRICT "Treat the compiler's warnings as errors" OFF)
 
 option(CUBIST_WITH_GL "Build cubist::gl, the OpenGL backend" ON)

@@ -15,6 +15,10 @@ function(cubist_test name)
     PROPERTIES ENVIRONMENT RC_PARAMS=seed=1)
 endfunction()
 
-foreach(folder support base resource texture molang model loading formats/bbmodel formats/bedrock formats/java formats/obj formats/gltf formats/pmx blocks animation pipeline scene writers physics gl geyser cli bench)
+foreach(folder support base resource texture molang model loading formats/bbmodel formats/bedrock formats/java formats/obj formats/gltf formats/pmx blocks animation pipeline scene writers physics gl geyser cli)
   add_subdirectory_if_present(${folder})
 endforeach()
+
+if(CUBIST_BUILD_BENCHMARKS)
+  add_subdirectory(bench)
+endif()

@@ -14,8 +14,9 @@ glm::quat Affine::rotation() const {
     const glm::vec3 x = normalize_or(mirrors() ? -axes[0] : axes[0],
                                      normalize_or(glm::cross(axes[1], axes[2]), {1, 0, 0}));
     const glm::vec3 across = std::abs(x.y) < 0.9F ? glm::vec3(0, 1, 0) : glm::vec3(0, 0, 1);
-    const glm::vec3 z = normalize_or(glm::cross(x, axes[1]),
-        normalize_or(axes[2] - x * glm::dot(x, axes[2]), glm::normalize(glm::cross(x, across))));
+    const glm::vec3 z =
+        normalize_or(glm::cross(x, axes[1]), normalize_or(axes[2] - x * glm::dot(x, axes[2]),
+                                                          glm::normalize(glm::cross(x, across))));
     return glm::normalize(glm::quat_cast(glm::mat3(x, glm::cross(z, x), z)));
 }
 

@@ -13,7 +13,8 @@ Crowd make_crowd(Scene& scene, const ModelRequest& model, const std::shared_ptr<
     const ModelPtr loaded = or_throw(scene.library().model(model));
     const Bounds one = posed_bounds(*loaded, ClipSampler(loaded, clip).at(framed_time).view())
                            .transformed(base.relative_to({}));
-    const double spacing = one.empty() ? 1 : 1.5 * std::max({one.size().x, one.size().z, one.size().y / 2});
+    const double spacing =
+        one.empty() ? 1 : 1.5 * std::max({one.size().x, one.size().z, one.size().y / 2});
     const auto columns = static_cast<std::size_t>(std::ceil(std::sqrt(count)));
     const std::size_t rows = (count + columns - 1) / columns;
     const glm::dvec3 middle = 0.5 * glm::dvec3(columns - 1, 0, rows - 1);
@@ -21,7 +22,8 @@ Crowd make_crowd(Scene& scene, const ModelRequest& model, const std::shared_ptr<
     Crowd crowd;
     std::vector<Transform> transforms(count, base);
     for (std::size_t index = 0; index < count; ++index) {
-        const glm::dvec3 place = spacing * (glm::dvec3(index % columns, 0, index / columns) - middle);
+        const glm::dvec3 place =
+            spacing * (glm::dvec3(index % columns, 0, index / columns) - middle);
         transforms[index].position += place;
         crowd.bounds.include(one.transformed(Affine::compose(place)));
     }

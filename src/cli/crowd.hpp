@@ -13,9 +13,9 @@ struct Crowd {
     Bounds bounds;
 };
 
-/// With one instance, the clip plays as it says. In a larger crowd it loops, and each instance is at
-/// its own time. `base` is each one's transform, about its place on the grid. `clip` may be null.
-/// Throws a `Failure`.
+/// With one instance, the clip plays as it says. In a larger crowd it loops, and each instance is
+/// at its own time. `base` is each one's transform, about its place on the grid. `clip` may be
+/// null. Throws a `Failure`.
 Crowd make_crowd(Scene& scene, const ModelRequest& model, const std::shared_ptr<const Clip>& clip,
                  std::size_t count, const Transform& base = {}, double framed_time = 0);
 

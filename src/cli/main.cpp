@@ -3,7 +3,9 @@
 
 #include <cstdio>
 
-int cubist::cli::run(const RenderCommand&) { fail("not built yet"); }
+#ifndef CUBIST_WITH_GL
+int cubist::cli::run(const RenderCommand&) { fail("this cubist was built without OpenGL"); }
+#endif
 
 int main(int argc, char** argv) {
     using namespace cubist;

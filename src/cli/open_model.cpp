@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cstdio>
 
 namespace cubist::cli {
@@ -72,11 +73,11 @@ void print_warning(const Diagnostic& problem) {
 }
 
 OpenModel::OpenModel(const ModelArguments& arguments)
-    : library(open_packs(arguments.packs)), request(request_for(arguments, *library)),
-      model(or_throw(library->load(request))), clip(chosen_clip(arguments, *model)) {
-    for (const Diagnostic& problem : library->diagnostics(request)) {
-        print_warning(problem);
-    }
+    : library(open_packs(arguments.packs)), request(request_for(arguments, *library)) {
+    const Result<ModelPtr> loaded = library->load(request);
+    std::ranges::for_each(library->diagnostics(request), print_warning);
+    model = or_throw(loaded);
+    clip = chosen_clip(arguments, *model);
 }
 
 } // namespace cubist::cli

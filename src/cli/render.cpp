@@ -46,16 +46,19 @@ int run(const RenderCommand& command) {
     const OpenModel open(command.model);
     const gl::HeadlessContext context = or_throw(gl::HeadlessContext::create());
     const int samples = command.frames > 0 ? 1 : 4;
-    gl::Canvas canvas = or_throw(gl::Canvas::create(gl::HeadlessContext::load, command.size, samples));
+    gl::Canvas canvas =
+        or_throw(gl::Canvas::create(gl::HeadlessContext::load, command.size, samples));
     gl::Renderer renderer = or_throw(gl::Renderer::create(gl::HeadlessContext::load));
 
     Scene scene(*open.library);
-    const Crowd crowd = make_crowd(scene, open.request, open.clip, command.instances,
-                                   display_transform(*open.model, command.display), command.model.time);
+    const Crowd crowd =
+        make_crowd(scene, open.request, open.clip, command.instances,
+                   display_transform(*open.model, command.display), command.model.time);
     or_throw(scene.add_to_renderer(crowd.instances, renderer));
     run_up_to(scene, command.model.time);
-    const Camera camera = Camera::framing(crowd.bounds, view_direction(command, open),
-                                          static_cast<float>(command.size.x) / static_cast<float>(command.size.y));
+    const Camera camera =
+        Camera::framing(crowd.bounds, view_direction(command, open),
+                        static_cast<float>(command.size.x) / static_cast<float>(command.size.y));
 
     for (std::size_t frame = 0; frame < std::max<std::size_t>(command.frames, 1); ++frame) {
         const Clock::time_point start = Clock::now();
@@ -65,9 +68,11 @@ int run(const RenderCommand& command) {
         const gl::FrameStats stats = or_throw(renderer.draw(scene, camera));
         canvas.finish();
         if (command.frames > 0) {
-            fmt::print("frame {}: {:.2f} ms ({:.2f} posing), {} instances, {} triangles, {} draw call{}\n",
-                       frame + 1, milliseconds(Clock::now() - start), milliseconds(posed - start),
-                       stats.instances, stats.triangles, stats.draw_calls, stats.draw_calls == 1 ? "" : "s");
+            fmt::print(
+                "frame {}: {:.2f} ms ({:.2f} posing), {} instances, {} triangles, {} draw call{}\n",
+                frame + 1, milliseconds(Clock::now() - start), milliseconds(posed - start),
+                stats.instances, stats.triangles, stats.draw_calls,
+                stats.draw_calls == 1 ? "" : "s");
         }
     }
     or_throw(write_file(command.output, or_throw(encode_png(canvas.read()))));

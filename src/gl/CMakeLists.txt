@@ -13,7 +13,7 @@ add_custom_target(cubist_generated DEPENDS ${generated}/src/gl.c)
 foreach(shader model.vert model.frag)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS shaders/${shader})
   file(READ shaders/${shader} text)
-  file(CONFIGURE OUTPUT ${generated}/include/shaders/${shader} CONTENT "R\"glsl(@text@)glsl\"" @ONLY)
+  file(CONFIGURE OUTPUT ${generated}/include/shaders/${shader}.inc CONTENT "R\"glsl(@text@)glsl\"" @ONLY)
 endforeach()
 
 cubist_library(gl)

@@ -63,7 +63,8 @@ template <class Value>
 [[nodiscard]] BufferObject upload(const Api& api, GLenum target, std::span<const Value> values) {
     BufferObject buffer(api);
     api.BindBuffer(target, buffer.name());
-    api.BufferData(target, static_cast<GLsizeiptr>(values.size_bytes()), values.data(), GL_STATIC_DRAW);
+    api.BufferData(target, static_cast<GLsizeiptr>(values.size_bytes()), values.data(),
+                   GL_STATIC_DRAW);
     return buffer;
 }
 

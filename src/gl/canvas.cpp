@@ -88,7 +88,8 @@ Image Canvas::read() {
     const glm::ivec2 size = state_->size;
     api.BindFramebuffer(GL_READ_FRAMEBUFFER, state_->drawn.name());
     api.BindFramebuffer(GL_DRAW_FRAMEBUFFER, state_->resolved.name());
-    api.BlitFramebuffer(0, 0, size.x, size.y, 0, 0, size.x, size.y, GL_COLOR_BUFFER_BIT, GL_NEAREST);
+    api.BlitFramebuffer(0, 0, size.x, size.y, 0, 0, size.x, size.y, GL_COLOR_BUFFER_BIT,
+                        GL_NEAREST);
 
     Image image = Image::filled(size, {});
     api.BindFramebuffer(GL_READ_FRAMEBUFFER, state_->resolved.name());

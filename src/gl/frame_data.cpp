@@ -93,12 +93,15 @@ void FrameData::add_runs(const GpuModel& model, std::size_t first_entry, std::si
     Run run{&model, entries_[first_entry].plan, model.mesh().features()};
     run.features.set(Feature::mirrors, mirrors).set(Feature::hiding, hides);
     run.morphs = matrix_texels * matrices;
-    run.hidden = run.morphs + texels_for_floats(run.features.has(Feature::morphs) ? model.model().morphs.size() : 0);
+    run.hidden =
+        run.morphs +
+        texels_for_floats(run.features.has(Feature::morphs) ? model.model().morphs.size() : 0);
     run.materials = run.hidden + texels_for_floats(hides ? matrices : 0);
     run.stride = run.materials + (has_own_rows ? shared : 0);
     const std::size_t each = header_texels + run.stride;
     if (shared + each > capacity_) {
-        fail(fmt::format("one instance needs {} texels, and the driver allows {}", shared + each, capacity_));
+        fail(fmt::format("one instance needs {} texels, and the driver allows {}", shared + each,
+                         capacity_));
     }
 
     for (run.first_entry = first_entry; run.first_entry < end_entry; run.first_entry += run.count) {
@@ -122,13 +125,14 @@ void FrameData::map(Sheet& sheet) const {
     api_.BindBuffer(GL_ARRAY_BUFFER, sheet.buffer.name());
     if (sheet.used > sheet.allocated) {
         sheet.allocated = std::min(sheet.used + sheet.used / 4, capacity_);
-        api_.BufferData(GL_ARRAY_BUFFER, static_cast<GLsizeiptr>(sheet.allocated * sizeof(glm::vec4)),
-                        nullptr, GL_STREAM_DRAW);
+        api_.BufferData(GL_ARRAY_BUFFER,
+                        static_cast<GLsizeiptr>(sheet.allocated * sizeof(glm::vec4)), nullptr,
+                        GL_STREAM_DRAW);
         sheet.texture = view_as_texels(api_, Unit::frame_data, sheet.buffer);
     }
-    sheet.mapped = static_cast<glm::vec4*>(
-        api_.MapBufferRange(GL_ARRAY_BUFFER, 0, static_cast<GLsizeiptr>(sheet.used * sizeof(glm::vec4)),
-                            GL_MAP_WRITE_BIT | GL_MAP_INVALIDATE_BUFFER_BIT));
+    sheet.mapped = static_cast<glm::vec4*>(api_.MapBufferRange(
+        GL_ARRAY_BUFFER, 0, static_cast<GLsizeiptr>(sheet.used * sizeof(glm::vec4)),
+        GL_MAP_WRITE_BIT | GL_MAP_INVALIDATE_BUFFER_BIT));
 }
 
 void FrameData::write(const Slice& slice) const {
@@ -146,9 +150,10 @@ void FrameData::write(const Slice& slice) const {
         const Entry& entry = entries_[run.first_entry + index];
         const PoseView& pose = entry.item->pose;
         const std::size_t body = first_body + index * run.stride;
-        const InstanceHeader header{entry.item->placement,
-                                    glm::ivec4(body, entry.first_row < 0 ? run.first_texel : body + run.materials,
-                                               body + run.morphs, body + run.hidden)};
+        const InstanceHeader header{
+            entry.item->placement,
+            glm::ivec4(body, entry.first_row < 0 ? run.first_texel : body + run.materials,
+                       body + run.morphs, body + run.hidden)};
         put(texels + first_header + index * header_texels, std::span(&header, 1));
 
         glm::vec4* target = texels + body;
@@ -163,7 +168,8 @@ void FrameData::write(const Slice& slice) const {
             put_hidden_flags(texels + body + run.hidden, *run.model, pose);
         }
         if (entry.first_row >= 0) {
-            put(texels + body + run.materials, std::span(own_rows_).subspan(entry.first_row, shared_rows.size()));
+            put(texels + body + run.materials,
+                std::span(own_rows_).subspan(entry.first_row, shared_rows.size()));
         }
     }
 }
@@ -177,7 +183,8 @@ void FrameData::upload(Executor& executor) {
         }
     }
 
-    const std::span<Sheet> sheets = std::span(sheets_).first(runs_.empty() ? 0 : runs_.back().sheet + 1);
+    const std::span<Sheet> sheets =
+        std::span(sheets_).first(runs_.empty() ? 0 : runs_.back().sheet + 1);
     for (Sheet& sheet : sheets) {
         map(sheet);
     }

@@ -40,7 +40,8 @@ struct Run {
 /// driver's limit demands it. It allocates only to grow.
 class FrameData {
 public:
-    FrameData(const Api& api, std::size_t texels_per_sheet) : api_(api), capacity_(texels_per_sheet) {}
+    FrameData(const Api& api, std::size_t texels_per_sheet)
+        : api_(api), capacity_(texels_per_sheet) {}
 
     void clear();
 

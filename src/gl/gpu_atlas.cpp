@@ -24,15 +24,14 @@ Image halved(const Image& image) {
                 color += glm::uvec3(texel) * (texel.a + 1U);
                 alpha += texel.a;
             }
-            half.at(x, y) = Rgba(glm::vec3(color) / static_cast<float>(alpha + 4) + 0.5F, (alpha + 2) / 4);
+            half.at(x, y) =
+                Rgba(glm::vec3(color) / static_cast<float>(alpha + 4) + 0.5F, (alpha + 2) / 4);
         }
     }
     return half;
 }
 
-GLint wrap_mode(Wrap wrap) {
-    return wrap == Wrap::repeat ? GL_REPEAT : GL_CLAMP_TO_EDGE;
-}
+GLint wrap_mode(Wrap wrap) { return wrap == Wrap::repeat ? GL_REPEAT : GL_CLAMP_TO_EDGE; }
 
 /// A new texture, left bound, whose levels have no content yet.
 TextureObject allocate_array(const Api& api, glm::ivec2 size, int layers, int levels,
@@ -95,8 +94,9 @@ void GpuAtlas::upload_alone(const Sprite& sprite) {
                          longest, most));
     }
     // A flipbook's cells have no padding here, and would run together in smaller levels.
-    const int levels =
-        sprite.cells.size() > 1 ? 1 : static_cast<int>(std::bit_width(static_cast<unsigned>(longest)));
+    const int levels = sprite.cells.size() > 1
+                           ? 1
+                           : static_cast<int>(std::bit_width(static_cast<unsigned>(longest)));
     resident_[&sprite] = allocate_array(*api_, texture.size, 1, levels, texture.sampler);
     upload_levels(*api_, *texture.image, {0, 0}, 0, levels);
 }
@@ -105,7 +105,8 @@ void GpuAtlas::upload_cells(const Sprite& sprite) const {
     bind(nullptr);
     for (int cell = 0; cell < std::ssize(sprite.cells); ++cell) {
         const auto& [page, corner] = sprite.cells[cell];
-        upload_levels(*api_, sprite.padded_cell(cell), corner - Atlas::padding, page, Atlas::mip_levels);
+        upload_levels(*api_, sprite.padded_cell(cell), corner - Atlas::padding, page,
+                      Atlas::mip_levels);
     }
 }
 
@@ -118,7 +119,8 @@ void GpuAtlas::grow_pages(int page_count) {
         fail(fmt::format("the atlas has {} pages, and the driver allows {}", page_count, most));
     }
     layer_count_ = std::min(std::max(atlas_->page_count(), layer_count_ * 3 / 2), most);
-    pages_ = allocate_array(*api_, glm::ivec2(Atlas::page_size), layer_count_, Atlas::mip_levels, {});
+    pages_ =
+        allocate_array(*api_, glm::ivec2(Atlas::page_size), layer_count_, Atlas::mip_levels, {});
     for (const auto& [sprite, own_texture] : resident_) {
         if (!sprite->stands_alone) {
             upload_cells(*sprite);

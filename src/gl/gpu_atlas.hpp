@@ -16,8 +16,8 @@ public:
 
     [[nodiscard]] const std::shared_ptr<Atlas>& source() const { return atlas_; }
 
-    /// The texture's sprite, ready to be drawn. Null for a texture without pixels. Throws a `Failure`
-    /// if the driver cannot hold it.
+    /// The texture's sprite, ready to be drawn. Null for a texture without pixels. Throws a
+    /// `Failure` if the driver cannot hold it.
     const Sprite* make_resident(const Texture& texture);
 
     /// The texture of a sprite that stands alone, or with null that of the pages.

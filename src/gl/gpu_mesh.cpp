@@ -39,7 +39,8 @@ GpuMesh::GpuMesh(const Api& api, const Model& model) : api_(&api), array_(api) {
     upload_materials(mesh);
     upload_skin(model);
     upload_morphs(model);
-    for (GLuint each = location(Attribute::placement); each <= location(Attribute::starts); ++each) {
+    for (GLuint each = location(Attribute::placement); each <= location(Attribute::starts);
+         ++each) {
         api.EnableVertexAttribArray(each);
         api.VertexAttribDivisor(each, 1);
     }
@@ -48,19 +49,23 @@ GpuMesh::GpuMesh(const Api& api, const Model& model) : api_(&api), array_(api) {
 void GpuMesh::point_floats(Attribute attribute, GLint count, std::size_t stride, std::size_t offset,
                            GLenum type) const {
     api_->EnableVertexAttribArray(location(attribute));
-    api_->VertexAttribPointer(location(attribute), count, type, type == GL_FLOAT ? GL_FALSE : GL_TRUE,
-                              static_cast<GLsizei>(stride), buffer_offset(offset));
+    api_->VertexAttribPointer(location(attribute), count, type,
+                              type == GL_FLOAT ? GL_FALSE : GL_TRUE, static_cast<GLsizei>(stride),
+                              buffer_offset(offset));
 }
 
-void GpuMesh::point_integers(Attribute attribute, GLint count, GLenum type, std::size_t stride) const {
+void GpuMesh::point_integers(Attribute attribute, GLint count, GLenum type,
+                             std::size_t stride) const {
     api_->EnableVertexAttribArray(location(attribute));
-    api_->VertexAttribIPointer(location(attribute), count, type, static_cast<GLsizei>(stride), nullptr);
+    api_->VertexAttribIPointer(location(attribute), count, type, static_cast<GLsizei>(stride),
+                               nullptr);
 }
 
 void GpuMesh::upload_indices(const Model& model) {
     parts_ = model.mesh.parts;
-    std::ranges::stable_sort(
-        parts_, {}, [&model](const MeshPart& part) { return model.materials[part.material].alpha_mode; });
+    std::ranges::stable_sort(parts_, {}, [&model](const MeshPart& part) {
+        return model.materials[part.material].alpha_mode;
+    });
     std::vector<std::uint32_t> indices;
     indices.reserve(model.mesh.indices.size());
     for (MeshPart& part : parts_) {
@@ -78,7 +83,8 @@ void GpuMesh::upload_materials(const FlatMesh& mesh) {
     constexpr std::uint32_t unused = 0xFFFFFFFF;
     std::vector<std::uint32_t> materials(mesh.vertices.size(), unused);
     for (const MeshPart& part : mesh.parts) {
-        for (const std::uint32_t vertex : std::span(mesh.indices).subspan(part.first_index, part.index_count)) {
+        for (const std::uint32_t vertex :
+             std::span(mesh.indices).subspan(part.first_index, part.index_count)) {
             if (materials[vertex] != unused && materials[vertex] != part.material) {
                 return;
             }
@@ -124,7 +130,8 @@ void GpuMesh::upload_skin(const Model& model) {
         std::vector<BlendVertex> blends;
         blends.reserve(mesh.blends.size());
         for (const SkinBlend& blend : mesh.blends) {
-            blends.push_back({{blend.center, static_cast<int>(blend.method)}, blend.anchor0, blend.anchor1});
+            blends.push_back(
+                {{blend.center, static_cast<int>(blend.method)}, blend.anchor0, blend.anchor1});
         }
         add_buffer(blends);
         point_floats(Attribute::center_and_method, 4, sizeof(BlendVertex), 0);
@@ -147,7 +154,8 @@ void GpuMesh::upload_morphs(const Model& model) {
     if (texel_count == 0) {
         return;
     }
-    if (const std::size_t most = get_integer(*api_, GL_MAX_TEXTURE_BUFFER_SIZE); texel_count > most) {
+    if (const std::size_t most = get_integer(*api_, GL_MAX_TEXTURE_BUFFER_SIZE);
+        texel_count > most) {
         fail(fmt::format("its morphs need {} texels, and the driver allows {}", texel_count, most));
     }
 
@@ -178,8 +186,9 @@ void GpuMesh::bind(std::size_t first_instance_byte) const {
                                   sizeof(InstanceHeader),
                                   buffer_offset(first_instance_byte + row * sizeof(glm::vec4)));
     }
-    api_->VertexAttribIPointer(location(Attribute::starts), 4, GL_INT, sizeof(InstanceHeader),
-                               buffer_offset(first_instance_byte + offsetof(InstanceHeader, starts)));
+    api_->VertexAttribIPointer(
+        location(Attribute::starts), 4, GL_INT, sizeof(InstanceHeader),
+        buffer_offset(first_instance_byte + offsetof(InstanceHeader, starts)));
     if (features_.has(Feature::morphs)) {
         bind_texture(*api_, Unit::morphs, GL_TEXTURE_BUFFER, morph_offsets_.name());
     }

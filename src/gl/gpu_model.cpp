@@ -23,7 +23,8 @@ MaterialRows rows_of(const Material& material, const Texture* texture, const Spr
         rows.cell = glm::vec4(cell.corner, texture->cell_size());
         rows.next_cell = glm::vec4(next.corner, next.page, moment.blend);
         page = cell.page;
-        flags |= static_cast<unsigned>(sampler.wrap_u) | static_cast<unsigned>(sampler.wrap_v) << 2U |
+        flags |= static_cast<unsigned>(sampler.wrap_u) |
+                 static_cast<unsigned>(sampler.wrap_v) << 2U |
                  static_cast<unsigned>(sampler.filter) << 4U;
     }
     rows.style = glm::vec4(page, flags, material.alpha_cutoff, material.glow);
@@ -40,7 +41,8 @@ void GpuModel::forget_atlas() {
 void GpuModel::refresh(GpuAtlas& atlas, double time) {
     if (plans_.empty() || has_flipbooks_) {
         own_rows_.clear();
-        describe({.materials = model_->materials, .textures = model_->textures}, atlas, time, own_rows_);
+        describe({.materials = model_->materials, .textures = model_->textures}, atlas, time,
+                 own_rows_);
     }
 }
 
@@ -62,7 +64,8 @@ const DrawPlan& GpuModel::describe(const PoseView& pose, GpuAtlas& atlas, double
     states_.clear();
     for (const Material& material : pose.materials) {
         const Texture* texture = material.texture ? &pose.textures[*material.texture] : nullptr;
-        const Sprite* sprite = texture != nullptr ? sprite_of(*texture, *material.texture, atlas) : nullptr;
+        const Sprite* sprite =
+            texture != nullptr ? sprite_of(*texture, *material.texture, atlas) : nullptr;
         rows.push_back(rows_of(material, texture, sprite, time));
         states_.push_back({.pass = material.alpha_mode,
                            .two_sided = material.two_sided,
@@ -86,7 +89,8 @@ DrawPlan GpuModel::plan_draws() const {
             last->index_count += part.index_count;
             last->material = -1;
         } else {
-            plan.draws.push_back({state, part.first_index, part.index_count, static_cast<int>(part.material)});
+            plan.draws.push_back(
+                {state, part.first_index, part.index_count, static_cast<int>(part.material)});
         }
     }
     std::erase_if(plan.draws, [](const DrawPlan::Draw& draw) { return draw.state.is_invisible; });

@@ -10,11 +10,11 @@ namespace cubist::gl {
 namespace {
 
 constexpr const char* vertex_source =
-#include "shaders/model.vert"
+#include "shaders/model.vert.inc"
     ;
 
 constexpr const char* fragment_source =
-#include "shaders/model.frag"
+#include "shaders/model.frag.inc"
     ;
 
 std::string preamble(Features features) {
@@ -45,16 +45,18 @@ Programs::~Programs() {
 
 const Program& Programs::get(Features features) {
     const auto known = programs_.find(features.bits());
-    return known != programs_.end() ? known->second
-                                    : programs_.emplace(features.bits(), build(features)).first->second;
+    return known != programs_.end()
+               ? known->second
+               : programs_.emplace(features.bits(), build(features)).first->second;
 }
 
 Program Programs::build(Features features) const {
     const std::string macros = preamble(features);
     const GLuint name = api_.CreateProgram();
     std::string log;
-    for (const auto& [stage, source] : {std::pair<GLenum, const char*>(GL_VERTEX_SHADER, vertex_source),
-                                        std::pair<GLenum, const char*>(GL_FRAGMENT_SHADER, fragment_source)}) {
+    for (const auto& [stage, source] :
+         {std::pair<GLenum, const char*>(GL_VERTEX_SHADER, vertex_source),
+          std::pair<GLenum, const char*>(GL_FRAGMENT_SHADER, fragment_source)}) {
         const GLuint shader = api_.CreateShader(stage);
         const std::array parts{macros.c_str(), source};
         api_.ShaderSource(shader, parts.size(), parts.data(), nullptr);

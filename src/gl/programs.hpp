@@ -27,7 +27,9 @@ public:
         bits_.set(static_cast<std::size_t>(feature), on);
         return *this;
     }
-    [[nodiscard]] bool has(Feature feature) const { return bits_[static_cast<std::size_t>(feature)]; }
+    [[nodiscard]] bool has(Feature feature) const {
+        return bits_[static_cast<std::size_t>(feature)];
+    }
     [[nodiscard]] unsigned long bits() const { return bits_.to_ulong(); }
 
 private:

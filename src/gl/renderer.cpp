@@ -57,8 +57,9 @@ struct Renderer::State {
     void begin_pass(AlphaMode pass) const {
         (pass >= AlphaMode::blend ? api.Enable : api.Disable)(GL_BLEND);
         api.DepthMask(pass == AlphaMode::additive ? GL_FALSE : GL_TRUE);
-        api.BlendFuncSeparate(GL_SRC_ALPHA, pass == AlphaMode::additive ? GL_ONE : GL_ONE_MINUS_SRC_ALPHA,
-                              GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
+        api.BlendFuncSeparate(GL_SRC_ALPHA,
+                              pass == AlphaMode::additive ? GL_ONE : GL_ONE_MINUS_SRC_ALPHA, GL_ONE,
+                              GL_ONE_MINUS_SRC_ALPHA);
     }
 
     void submit(const Run& run, const DrawPlan::Draw& draw, const glm::mat4& view_projection) {
@@ -73,10 +74,12 @@ struct Renderer::State {
         api.Uniform1i(program.material, draw.material);
         api.Uniform1i(program.two_sided, state.two_sided ? 1 : 0);
         // Where some triangles are inside out, the fragment shader culls instead.
-        (state.two_sided || features.has(Feature::mirrors) ? api.Disable : api.Enable)(GL_CULL_FACE);
+        (state.two_sided || features.has(Feature::mirrors) ? api.Disable
+                                                           : api.Enable)(GL_CULL_FACE);
         atlas->bind(state.alone);
         frame.bind(run);
-        api.DrawElementsInstanced(GL_TRIANGLES, static_cast<GLsizei>(draw.index_count), GL_UNSIGNED_INT,
+        api.DrawElementsInstanced(GL_TRIANGLES, static_cast<GLsizei>(draw.index_count),
+                                  GL_UNSIGNED_INT,
                                   buffer_offset(draw.first_index * sizeof(std::uint32_t)),
                                   static_cast<GLsizei>(run.count));
     }

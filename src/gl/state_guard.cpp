@@ -29,9 +29,9 @@ constexpr std::array<GLenum, 24> switches{GL_DEPTH_TEST,
                                           GL_CLIP_DISTANCE6,
                                           GL_CLIP_DISTANCE7};
 
-constexpr std::array<GLenum, 6> unpacking{GL_UNPACK_ALIGNMENT,   GL_UNPACK_ROW_LENGTH,
+constexpr std::array<GLenum, 6> unpacking{GL_UNPACK_ALIGNMENT,    GL_UNPACK_ROW_LENGTH,
                                           GL_UNPACK_IMAGE_HEIGHT, GL_UNPACK_SKIP_PIXELS,
-                                          GL_UNPACK_SKIP_ROWS,   GL_UNPACK_SKIP_IMAGES};
+                                          GL_UNPACK_SKIP_ROWS,    GL_UNPACK_SKIP_IMAGES};
 
 constexpr std::array<GLenum, 6> blending{GL_BLEND_SRC_RGB,      GL_BLEND_DST_RGB,
                                          GL_BLEND_SRC_ALPHA,    GL_BLEND_DST_ALPHA,
@@ -65,8 +65,10 @@ StateGuard::StateGuard(const Api& api)
       vertex_array_(get_integer(api, GL_VERTEX_ARRAY_BINDING)),
       array_buffer_(get_integer(api, GL_ARRAY_BUFFER_BINDING)),
       unpack_buffer_(get_integer(api, GL_PIXEL_UNPACK_BUFFER_BINDING)),
-      depth_test_(get_integer(api, GL_DEPTH_FUNC)), depth_mask_(get_integer(api, GL_DEPTH_WRITEMASK)),
-      culled_face_(get_integer(api, GL_CULL_FACE_MODE)), front_face_(get_integer(api, GL_FRONT_FACE)) {
+      depth_test_(get_integer(api, GL_DEPTH_FUNC)),
+      depth_mask_(get_integer(api, GL_DEPTH_WRITEMASK)),
+      culled_face_(get_integer(api, GL_CULL_FACE_MODE)),
+      front_face_(get_integer(api, GL_FRONT_FACE)) {
     for (std::size_t i = 0; i < switches.size(); ++i) {
         switches_[i] = api.IsEnabled(switches[i]);
     }

@@ -12,7 +12,8 @@ namespace cubist::gl {
 class Canvas {
 public:
     /// More than one sample a pixel smooths edges, as far as the driver can.
-    [[nodiscard]] static Result<Canvas> create(ProcedureLoader load, glm::ivec2 size, int samples = 1);
+    [[nodiscard]] static Result<Canvas> create(ProcedureLoader load, glm::ivec2 size,
+                                               int samples = 1);
 
     Canvas(Canvas&&) noexcept;
     Canvas& operator=(Canvas&&) noexcept;

@@ -6,8 +6,8 @@
 
 namespace cubist::gl {
 
-/// An OpenGL 3.3 core context that needs no window and no display, through EGL. It is current on the
-/// thread that creates it. Draw into a `Canvas`.
+/// An OpenGL 3.3 core context that needs no window and no display, through EGL. It is current on
+/// the thread that creates it. Draw into a `Canvas`.
 class HeadlessContext {
 public:
     [[nodiscard]] static Result<HeadlessContext> create();

@@ -49,8 +49,8 @@ public:
     ~Renderer() override;
 
     /// Draws into the bound framebuffer and viewport, testing and writing its depth. It clears
-    /// nothing and never moves time. A model that the driver cannot hold is left out and becomes the
-    /// error; the rest are still drawn.
+    /// nothing and never moves time. A model that the driver cannot hold is left out and becomes
+    /// the error; the rest are still drawn.
     Result<FrameStats> draw(const Scene& scene, const Camera& camera);
 
 private:
