@@ -111,6 +111,7 @@ void Accessor::read_sparse(const AccessorLayout& layout, const Buffers& buffers,
     values.count = count;
     const char* value = sparse_list(values, buffers, place, "sparse/values");
 
+    buffers.count_sparse(count * sizeof(Replacement));
     std::vector<std::uint32_t> elements(count);
     key_list.copy_indices(elements);
     replacements_.reserve(count);

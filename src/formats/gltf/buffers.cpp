@@ -156,6 +156,11 @@ std::string_view Buffers::fetch(std::size_t buffer) {
     return storage_.emplace_back(std::move(*bytes));
 }
 
+void Buffers::count_sparse(std::size_t size) const {
+    check_limit(sparse_size_ += size, context_.limits().file_bytes, "bytes of sparse accessors",
+                "file_bytes");
+}
+
 void Buffers::reserve(std::size_t size) {
     stored_size_ += size;
     check_limit(stored_size_, context_.limits().file_bytes, "bytes of buffers", "file_bytes");

@@ -3,6 +3,7 @@
 #include "cubist/loading/load_context.hpp"
 #include "formats/gltf/document.hpp"
 
+#include <atomic>
 #include <optional>
 #include <string_view>
 #include <vector>
@@ -38,6 +39,9 @@ public:
         return views_[place.checked(index, views_.size(), member)];
     }
 
+    /// Counts the bytes of a sparse accessor against the limit each time that it is indexed.
+    void count_sparse(std::size_t size) const;
+
 private:
     [[nodiscard]] std::string_view slice(const BufferView& range, const Place& place);
     [[nodiscard]] std::string_view fetch(std::size_t buffer);
@@ -50,6 +54,7 @@ private:
     std::vector<std::string_view> views_;
     std::deque<Bytes> storage_;
     std::size_t stored_size_ = 0;
+    mutable std::atomic<std::size_t> sparse_size_ = 0;
 };
 
 } // namespace cubist::gltf

@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace cubist::gltf {
 namespace {
@@ -119,13 +120,16 @@ struct ClipReader {
     LoadContext& context;
     /// Of all clips, since any number of channels can share one long sampler.
     std::size_t key_count = 0;
+    bool has_other_targets = false;
 
     void add_channel(const tinygltf::Animation& animation, const Place& place, Clip& clip) {
         const tinygltf::AnimationChannel& source = animation.channels[place.item];
         const std::optional<Channel> channel = channel_of(source.target_path);
         if (!channel || source.target_node < 0) {
-            context.warn(Place{place.section, place.index}.str("channels"),
-                         "those that drive no node's transform or weights are left out");
+            if (!std::exchange(has_other_targets, true)) {
+                context.warn(place.str("target"),
+                             "channels that drive no node's transform or weights are left out");
+            }
             return;
         }
         const NodeRole& node =

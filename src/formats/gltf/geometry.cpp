@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <utility>
 
 namespace cubist::gltf {
 namespace {
@@ -61,7 +62,20 @@ struct Draw {
     Place place;
     std::uint32_t material = 0;
     bool is_skinned = false;
+    bool shares_vertices = false;
 };
+
+/// How many of a mesh's primitives read each accessor of positions.
+std::map<int, int> position_uses(const tinygltf::Mesh& mesh) {
+    std::map<int, int> uses;
+    for (const tinygltf::Primitive& primitive : mesh.primitives) {
+        if (const auto found = primitive.attributes.find("POSITION");
+            found != primitive.attributes.end()) {
+            ++uses[found->second];
+        }
+    }
+    return uses;
+}
 
 std::string target_name(const tinygltf::Mesh& mesh, std::size_t target, std::string_view bone) {
     const std::string key = "targetNames";
@@ -110,12 +124,12 @@ private:
         check_limit(size.indices / 3, limits_.triangles, "triangles", "triangles");
     }
 
-    [[nodiscard]] bool has_triangles(const tinygltf::Primitive& source, const Place& place) const {
+    [[nodiscard]] bool has_triangles(const tinygltf::Primitive& source, const Place& place) {
         if (source.mode > TINYGLTF_MODE_TRIANGLE_FAN) {
             place.fail("mode", fmt::format("{} is not a primitive mode", source.mode));
         }
-        if (source.mode < TINYGLTF_MODE_TRIANGLES) {
-            context_.warn("/meshes", "points and lines are left out");
+        if (source.mode < TINYGLTF_MODE_TRIANGLES && !std::exchange(has_lines_, true)) {
+            context_.warn(place.str("mode"), "points and lines are left out");
         }
         return source.mode >= TINYGLTF_MODE_TRIANGLES && source.attributes.contains("POSITION");
     }
@@ -130,13 +144,16 @@ private:
         primitive_count_ += mesh.primitives.size();
         check_limit(primitive_count_, limits_.archive_entries, "primitives", "archive_entries");
 
+        const std::map<int, int> uses = position_uses(mesh);
         for (std::size_t i = 0; i < mesh.primitives.size(); ++i) {
             const tinygltf::Primitive& primitive = mesh.primitives[i];
             const Place place{"meshes", index, "primitives", i};
             if (!has_triangles(primitive, place)) {
                 continue;
             }
-            const Primitive::Size size = Primitive::declared_size(document_, primitive, place);
+            const bool shares = uses.at(primitive.attributes.at("POSITION")) > 1;
+            const Primitive::Size size =
+                Primitive::declared_size(document_, primitive, place, shares);
             if (size.indices == 0 || copies == 0) {
                 continue;
             }
@@ -144,8 +161,8 @@ private:
             planned_.indices += size.indices * copies;
             check_size(planned_);
             const bool is_skinned = source.skin >= 0 && primitive.attributes.contains("JOINTS_0");
-            draws_.push_back(
-                {node, &primitive, place, materials_.use(primitive.material, place), is_skinned});
+            draws_.push_back({node, &primitive, place, materials_.use(primitive.material, place),
+                              is_skinned, shares});
             if (is_skinned) {
                 use_skin(node);
             }
@@ -207,9 +224,10 @@ private:
             mesh.parts.push_back(
                 {static_cast<std::uint32_t>(mesh.indices.size()), 0, draw.material});
         }
-        Primitive primitive(document_, buffers_, *draw.source, draw.place,
+        Primitive primitive(document_, buffers_, *draw.source, draw.place, draw.shares_vertices,
                             draco == draco_.end() ? nullptr : &draco->second);
-        for (std::size_t i = 0; i < instances.size(); ++i) {
+        // Draco data may hold no triangle, whatever the accessors declare.
+        for (std::size_t i = 0; i < instances.size() && primitive.size().indices > 0; ++i) {
             append_copy(draw, primitive, instances.at(i));
         }
         MeshPart& part = mesh.parts.back();
@@ -224,7 +242,7 @@ private:
                     before.indices + primitive.size().indices});
 
         const UvSources& uvs = materials_.uv_sources(draw.material);
-        primitive.append_triangles(uvs, mesh);
+        primitive.append_triangles(uvs, mesh, context_.executor());
         primitive.append_colors(model_.materials[draw.material].shading == Shading::unlit,
                                 mesh.colors);
         if (uvs.second_set) {
@@ -293,6 +311,7 @@ private:
     std::map<int, JointRange> skins_;
     std::map<const tinygltf::Primitive*, DracoMesh> draco_;
     UniqueNames morph_names_;
+    bool has_lines_ = false;
 
     // Sharing lets a small file ask for much, so all of it is counted against the limits.
     Primitive::Size planned_;

@@ -1,5 +1,7 @@
 #include "formats/gltf/primitive.hpp"
 
+#include "base/failure.hpp"
+
 #include <fmt/core.h>
 #include <glm/gtc/color_space.hpp>
 #include <glm/gtc/packing.hpp>
@@ -10,10 +12,12 @@
 namespace cubist::gltf {
 namespace {
 
-Primitive::Size size_of(int mode, std::size_t positions, std::size_t elements, bool is_flat) {
+Primitive::Size size_of(int mode, std::size_t positions, std::size_t elements, bool is_flat,
+                        bool shares_vertices) {
     const std::size_t triangles =
         mode == TINYGLTF_MODE_TRIANGLES ? elements / 3 : std::max<std::size_t>(elements, 2) - 2;
-    return {is_flat ? 3 * triangles : positions, 3 * triangles};
+    const std::size_t used = shares_vertices ? std::min(positions, elements) : positions;
+    return {is_flat ? 3 * triangles : used, 3 * triangles};
 }
 
 std::string uv_attribute(int set) { return "TEXCOORD_" + std::to_string(set); }
@@ -45,11 +49,16 @@ void keep_heaviest(SkinWeights& skin, PaletteIndex joint, float weight) {
     }
 }
 
+void keep_distinct(std::vector<std::uint32_t>& values) {
+    std::ranges::sort(values);
+    values.erase(std::unique(values.begin(), values.end()), values.end());
+}
+
 /// The vertices that a morph target may move.
-std::vector<std::uint32_t> vertices_of_target(std::span<const Accessor> changes, bool is_flat,
+std::vector<std::uint32_t> vertices_of_target(std::span<const Accessor> changes, bool is_in_order,
                                               std::size_t vertex_count) {
     std::vector<std::uint32_t> vertices;
-    if (is_flat || !std::ranges::all_of(changes, &Accessor::is_mostly_zero)) {
+    if (!is_in_order || !std::ranges::all_of(changes, &Accessor::is_mostly_zero)) {
         vertices.resize(vertex_count);
         std::iota(vertices.begin(), vertices.end(), 0);
         return vertices;
@@ -58,28 +67,30 @@ std::vector<std::uint32_t> vertices_of_target(std::span<const Accessor> changes,
         const std::vector<std::uint32_t> elements = change.sparse_elements();
         vertices.insert(vertices.end(), elements.begin(), elements.end());
     }
-    std::ranges::sort(vertices);
-    vertices.erase(std::unique(vertices.begin(), vertices.end()), vertices.end());
+    keep_distinct(vertices);
     return vertices;
 }
 
 } // namespace
 
 Primitive::Size Primitive::declared_size(const Document& document,
-                                         const tinygltf::Primitive& source, const Place& place) {
+                                         const tinygltf::Primitive& source, const Place& place,
+                                         bool shares_vertices) {
     const auto count_of = [&](int accessor, std::string_view member) {
         return document.accessors[place.checked(accessor, document.accessors.size(), member)].count;
     };
     const std::size_t positions = count_of(source.attributes.at("POSITION"), "attributes/POSITION");
     return size_of(source.mode, positions,
                    source.indices < 0 ? positions : count_of(source.indices, "indices"),
-                   !source.attributes.contains("NORMAL"));
+                   !source.attributes.contains("NORMAL"), shares_vertices);
 }
 
 Primitive::Primitive(const Document& document, const Buffers& buffers,
-                     const tinygltf::Primitive& source, const Place& place, const DracoMesh* draco)
+                     const tinygltf::Primitive& source, const Place& place, bool shares_vertices,
+                     const DracoMesh* draco)
     : document_(document), buffers_(buffers), source_(source), place_(place), draco_(draco),
-      mode_(draco != nullptr ? TINYGLTF_MODE_TRIANGLES : source.mode) {
+      mode_(draco != nullptr ? TINYGLTF_MODE_TRIANGLES : source.mode),
+      shares_vertices_(shares_vertices) {
     positions_ = attribute("POSITION", 3);
     if (positions_.is_mostly_zero() && positions_.sparse_elements().empty()) {
         place.fail("attributes/POSITION", "the accessor has no data");
@@ -142,10 +153,10 @@ std::size_t Primitive::element_count() const {
 }
 
 Primitive::Size Primitive::size() const {
-    return size_of(mode_, positions_.size(), element_count(), is_flat());
+    return size_of(mode_, positions_.size(), element_count(), is_flat(), shares_vertices_);
 }
 
-void Primitive::append_corners(std::vector<std::uint32_t>& corners) const {
+void Primitive::append_corners(std::vector<std::uint32_t>& corners, std::size_t offset) const {
     const std::size_t first = corners.size();
     corners.resize(first + size().indices);
     const std::span added = std::span(corners).subspan(first);
@@ -158,35 +169,66 @@ void Primitive::append_corners(std::vector<std::uint32_t>& corners) const {
     if (mode_ != TINYGLTF_MODE_TRIANGLES) {
         unroll(mode_, added);
     }
-    const auto offset = static_cast<std::uint32_t>(is_flat() ? 0 : first_vertex_);
     for (std::uint32_t& corner : added) {
-        if (corner >= positions_.size()) {
+        if (corner >= positions_.size()) [[unlikely]] {
             place_.fail("indices", fmt::format("index {} is out of range: there are {} vertices",
                                                corner, positions_.size()));
         }
-        corner += offset;
+        corner += static_cast<std::uint32_t>(offset);
     }
 }
 
-void Primitive::append_triangles(const UvSources& uvs, FlatMesh& mesh) {
-    first_vertex_ = mesh.vertices.size();
-    flat_corners_.clear();
-    append_corners(is_flat() ? flat_corners_ : mesh.indices);
+void Primitive::append_used_corners(std::vector<std::uint32_t>& corners) {
+    const std::size_t first = corners.size();
+    append_corners(corners, 0);
+    const std::span added = std::span(corners).subspan(first);
+    sources_.assign(added.begin(), added.end());
+    keep_distinct(sources_);
+    for (std::uint32_t& corner : added) {
+        const auto place = std::ranges::lower_bound(sources_, corner) - sources_.begin();
+        corner = static_cast<std::uint32_t>(first_vertex_ + place);
+    }
+}
 
+void Primitive::append_triangles(const UvSources& uvs, FlatMesh& mesh, Executor& executor) {
+    first_vertex_ = mesh.vertices.size();
     const Accessor coordinates = attribute(uv_attribute(uvs.set), 2);
     const glm::mat3x2 transform(uvs.transform);
     const auto uv_at = [&](std::size_t element) {
         return coordinates.empty() ? glm::vec2(0)
                                    : transform * glm::vec3(coordinates.at<2>(element), 1);
     };
-    if (!is_flat()) {
-        for (std::size_t i = 0; i < positions_.size(); ++i) {
-            mesh.vertices.push_back(
-                {positions_.at<3>(i), normalize_or(normals_.at<3>(i), {0, 1, 0}), uv_at(i)});
-        }
+    if (is_flat()) {
+        append_flat(uv_at, mesh);
+        return;
     }
-    for (std::size_t i = 0; i < flat_corners_.size(); i += 3) {
-        const std::span corners = std::span(flat_corners_).subspan(i, 3);
+    const auto append_vertices = [&] {
+        for (std::size_t i = 0, count = vertex_count(); i < count; ++i) {
+            const std::size_t element = source_of(i);
+            mesh.vertices.push_back({positions_.at<3>(element),
+                                     normalize_or(normals_.at<3>(element), {0, 1, 0}),
+                                     uv_at(element)});
+        }
+    };
+    constexpr std::size_t worth_a_thread = 20'000;
+    if (shares_vertices_) {
+        append_used_corners(mesh.indices);
+        append_vertices();
+    } else if (positions_.size() < worth_a_thread) {
+        append_corners(mesh.indices, first_vertex_);
+        append_vertices();
+    } else {
+        parallel_for(executor, 2, [&](std::size_t task) {
+            task == 0 ? append_vertices() : append_corners(mesh.indices, first_vertex_);
+        });
+    }
+}
+
+void Primitive::append_flat(FunctionRef<glm::vec2(std::size_t)> uv_at, FlatMesh& mesh) {
+    sources_.clear();
+    append_corners(sources_, 0);
+    for (std::size_t i = 0; i < sources_.size(); i += 3) {
+        const std::span corners = std::span(sources_).subspan(i, 3);
         const glm::vec3 normal =
             face_normal(positions_.at<3>(corners[0]), positions_.at<3>(corners[1]),
                         positions_.at<3>(corners[2]));
@@ -260,7 +302,7 @@ std::size_t Primitive::append_target(std::size_t target, const UvSources& uvs, c
         return mesh.vertices[first_vertex_ + vertex].position + moves.at<3>(source_of(vertex));
     };
     const std::vector<std::uint32_t> vertices =
-        vertices_of_target(changes, is_flat(), vertex_count());
+        vertices_of_target(changes, sources_.empty(), vertex_count());
     for (const std::size_t vertex : vertices) {
         const std::size_t element = source_of(vertex);
         VertexOffset offset{static_cast<std::uint32_t>(first_vertex_ + vertex),

@@ -15,10 +15,11 @@ struct JointRange {
 
 /// Reads one primitive into a mesh.
 ///
-/// Without normals it is shaded flat, as glTF asks, so every corner becomes a vertex.
+/// Without normals it is shaded flat, as glTF asks, so every corner becomes a vertex. One that
+/// `shares_vertices` with others takes only those that it uses.
 class Primitive {
 public:
-    /// What appending adds to a mesh.
+    /// The most that appending adds to a mesh.
     struct Size {
         std::size_t vertices = 0;
         std::size_t indices = 0;
@@ -26,16 +27,17 @@ public:
 
     /// From the JSON alone, so that limits are checked before anything is decoded.
     [[nodiscard]] static Size declared_size(const Document& document,
-                                            const tinygltf::Primitive& source, const Place& place);
+                                            const tinygltf::Primitive& source, const Place& place,
+                                            bool shares_vertices);
 
     /// `draco` is null unless the primitive is compressed. All is borrowed.
     Primitive(const Document& document, const Buffers& buffers, const tinygltf::Primitive& source,
-              const Place& place, const DracoMesh* draco);
+              const Place& place, bool shares_vertices, const DracoMesh* draco);
 
     [[nodiscard]] Size size() const;
 
     /// Comes first. The other functions add what belongs to the vertices that this one added.
-    void append_triangles(const UvSources& uvs, FlatMesh& mesh);
+    void append_triangles(const UvSources& uvs, FlatMesh& mesh, Executor& executor);
 
     void append_colors(bool as_srgb, std::vector<Rgba>& colors) const;
     void append_uvs(int set, std::vector<glm::vec2>& uvs) const;
@@ -54,13 +56,17 @@ private:
                                             int components) const;
     [[nodiscard]] Accessor per_vertex(Accessor accessor, const std::string& member) const;
     [[nodiscard]] std::size_t element_count() const;
-    void append_corners(std::vector<std::uint32_t>& corners) const;
+    void append_corners(std::vector<std::uint32_t>& corners, std::size_t offset) const;
+    void append_used_corners(std::vector<std::uint32_t>& corners);
+    void append_flat(FunctionRef<glm::vec2(std::size_t)> uv_at, FlatMesh& mesh);
 
     [[nodiscard]] bool is_flat() const { return normals_.empty(); }
-    [[nodiscard]] std::size_t vertex_count() const { return size().vertices; }
+    [[nodiscard]] std::size_t vertex_count() const {
+        return sources_.empty() ? positions_.size() : sources_.size();
+    }
     /// The element of the attributes that a vertex was made from.
     [[nodiscard]] std::size_t source_of(std::size_t vertex) const {
-        return is_flat() ? flat_corners_[vertex] : vertex;
+        return sources_.empty() ? vertex : sources_[vertex];
     }
 
     const Document& document_;
@@ -69,10 +75,12 @@ private:
     Place place_;
     const DracoMesh* draco_;
     int mode_;
+    bool shares_vertices_;
     Accessor positions_;
     Accessor normals_;
     std::optional<Accessor> indices_;
-    std::vector<std::uint32_t> flat_corners_;
+    /// Empty if every element becomes a vertex, in order.
+    std::vector<std::uint32_t> sources_;
     std::size_t first_vertex_ = 0;
 };
 

@@ -64,7 +64,11 @@ bool is_finite(glm::vec<Size, float> value) {
 class ChunkParser final : std::streambuf {
 public:
     ChunkParser(std::span<char> text, const Limits& limits, Chunk& chunk)
-        : lines_(text), limits_(limits), chunk_(chunk) {}
+        : lines_(text), limits_(limits), chunk_(chunk) {
+        // Room that is never filled costs no memory, and growing would.
+        chunk.corners.reserve(text.size() / 12);
+        chunk.faces.reserve(text.size() / 36);
+    }
 
     [[nodiscard]] const Lines& lines() const { return lines_; }
 

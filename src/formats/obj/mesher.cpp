@@ -33,24 +33,23 @@ std::vector<T> gathered(std::span<Chunk> chunks, std::vector<T> Chunk::*list) {
 Mesher::Mesher(std::span<Chunk> chunks, LoadContext& context) : chunks_(chunks), context_(context) {
     const bool has_colors =
         std::ranges::any_of(chunks, [](const Chunk& chunk) { return !chunk.colors.empty(); });
-    Triple counts(0);
     for (Chunk& chunk : chunks) {
-        counts_before_.push_back(counts);
-        counts += chunk.counts();
+        counts_before_.push_back(counts_);
+        counts_ += chunk.counts();
         chunk.colors.resize(has_colors ? chunk.positions.size() : 0, no_color);
         for (const Face& face : chunk.faces) {
             triangle_count_ += std::max(face.corner_count, 2U) - 2;
         }
     }
-    check_limit(counts.x, context.limits().vertices, "vertices", "vertices");
+    check_limit(counts_.x, context.limits().vertices, "vertices", "vertices");
     check_limit(triangle_count_, context.limits().triangles, "triangles", "triangles");
     all_.positions = gathered(chunks, &Chunk::positions);
     all_.colors = gathered(chunks, &Chunk::colors);
     all_.uvs = gathered(chunks, &Chunk::uvs);
     all_.normals = gathered(chunks, &Chunk::normals);
 
-    latest_.resize(counts.x, none);
-    const auto expected = static_cast<std::size_t>(std::max({counts.x, counts.y, counts.z}));
+    latest_.resize(counts_.x, none);
+    const auto expected = static_cast<std::size_t>(std::max({counts_.x, counts_.y, counts_.z}));
     mesh_.vertices.reserve(expected);
     origins_.reserve(expected);
 }
@@ -73,52 +72,66 @@ void Mesher::add_faces(std::size_t chunk, std::size_t first, std::size_t last,
     }
 }
 
-Triple Mesher::resolved(Triple corner, Triple read, const Chunk& chunk, const Face& face) {
-    const Triple counts = all_.counts();
-    Triple index;
-    for (int i = 0; i < 3; ++i) {
-        index[i] = corner[i] < 0 ? read[i] + corner[i] : corner[i] - 1;
-        if (index[i] >= 0 && index[i] < counts[i]) {
-            continue;
-        }
-        index[i] = -1;
-        if (i == 0) {
-            fail_at(chunk.place(face.line), fmt::format("there is no vertex {}", corner[i]));
-        }
-        if (corner[i] != 0 && !std::exchange(has_warned_, true)) {
-            context_.warn(chunk.place(face.line),
-                          fmt::format("there is no {} {}, so the corner has none",
-                                      i == 1 ? "UV" : "normal", corner[i]));
-        }
+void Mesher::report_missing(int kind, int written, const std::string& place) {
+    if (kind == 0) {
+        fail_at(place, fmt::format("there is no vertex {}", written));
     }
+    has_bad_indices_ = true;
+    context_.warn(place, fmt::format("there is no {} {}, so the corner has none",
+                                     kind == 1 ? "UV" : "normal", written));
+}
+
+inline Triple Mesher::resolved(const Triple& corner, const Triple& read, const Chunk& chunk,
+                               const Face& face) {
+    const auto resolve = [&](int kind, int written, int before, int count) {
+        const int index = written < 0 ? before + written : written - 1;
+        if (index >= 0 && index < count) {
+            return index;
+        }
+        if (kind == 0 || (written != 0 && !has_bad_indices_)) {
+            report_missing(kind, written, chunk.place(face.line));
+        }
+        return -1;
+    };
+    Triple index{resolve(0, corner.x, read.x, counts_.x), resolve(1, corner.y, read.y, counts_.y),
+                 resolve(2, corner.z, read.z, counts_.z)};
     if (index.z >= 0 && all_.normals[index.z] == glm::vec3(0)) {
         index.z = -1;
     }
     return index;
 }
 
-void Mesher::add_face(const Chunk& chunk, const Face& face, Triple before, const FaceState& state) {
+void Mesher::add_face(Chunk& chunk, const Face& face, Triple before, const FaceState& state) {
     if (face.corner_count < 3) {
-        context_.warn({}, "faces of fewer than three corners are left out");
+        if (!std::exchange(has_short_faces_, true)) {
+            context_.warn(chunk.place(face.line), "faces of fewer than three corners are left out");
+        }
         return;
     }
-    corners_.clear();
-    points_.clear();
+    const std::span corners = std::span(chunk.corners).subspan(next_corner_, face.corner_count);
     bool needs_normal = false;
-    for (const Triple corner : std::span(chunk.corners).subspan(next_corner_, face.corner_count)) {
-        const Triple index = resolved(corner, before + face.read, chunk, face);
-        corners_.push_back(index);
-        points_.push_back(all_.positions[index.x]);
-        needs_normal = needs_normal || index.z < 0;
+    for (Triple& corner : corners) {
+        corner = resolved(corner, before + face.read, chunk, face);
+        needs_normal = needs_normal || corner.z < 0;
+    }
+    std::vector<std::uint32_t>& indices = indices_by_material_[state.material];
+    if (corners.size() == 3 && !needs_normal) {
+        for (const Triple& corner : corners) {
+            indices.push_back(vertex_for(corner, {}, state));
+        }
+        return;
+    }
+
+    points_.clear();
+    for (const Triple& corner : corners) {
+        points_.push_back(all_.positions[corner.x]);
     }
     const glm::vec3 normal = needs_normal ? glm::vec3(area_vector(points_)) : glm::vec3(0);
-
     vertices_.clear();
-    for (const Triple corner : corners_) {
+    for (const Triple& corner : corners) {
         vertices_.push_back(vertex_for(corner, normal, state));
     }
     triangulate(points_, triangles_);
-    std::vector<std::uint32_t>& indices = indices_by_material_[state.material];
     for (const glm::uvec3 triangle : triangles_) {
         for (int i = 0; i < 3; ++i) {
             indices.push_back(vertices_[triangle[i]]);
@@ -126,34 +139,40 @@ void Mesher::add_face(const Chunk& chunk, const Face& face, Triple before, const
     }
 }
 
-std::uint32_t Mesher::vertex_for(Triple corner, glm::vec3 face_normal, const FaceState& state) {
+inline std::uint32_t Mesher::vertex_for(const Triple& corner, glm::vec3 face_normal,
+                                        const FaceState& state) {
     const bool has_normal = corner.z >= 0;
-    Origin origin{{corner.y, corner.z, has_normal ? 0 : state.smoothing,
-                   static_cast<std::uint16_t>(state.material), state.bone},
-                  corner.x};
-    if (origin.variant.smoothing != 0) {
+    const Variant variant{corner.y, corner.z, has_normal ? 0 : state.smoothing,
+                          static_cast<std::uint16_t>(state.material), state.bone};
+    if (variant.smoothing != 0) {
         normal_sum(corner.x, state.smoothing) += face_normal;
     }
-    const auto vertex = static_cast<std::uint32_t>(origins_.size());
-    if (has_normal || state.smoothing != 0) {
-        // A position can have any number of variants, and a repeated vertex does no harm.
-        constexpr int longest_search = 16;
-        std::uint32_t known = latest_[corner.x];
-        for (int step = 0; step < longest_search && known != none; ++step) {
-            if (origins_[known].variant == origin.variant) {
-                return known;
-            }
-            known = origins_[known].earlier;
-        }
-        origin.earlier = std::exchange(latest_[corner.x], vertex);
+    if (!has_normal && state.smoothing == 0) {
+        return add_vertex({variant, corner.x}, face_normal, state);
     }
+    // A position can have any number of variants, and a repeated vertex does no harm.
+    constexpr int longest_search = 16;
+    std::uint32_t& latest = latest_[corner.x];
+    std::uint32_t known = latest;
+    for (int step = 0; step < longest_search && known != none; ++step) {
+        if (origins_[known].variant == variant) {
+            return known;
+        }
+        known = origins_[known].earlier;
+    }
+    return latest = add_vertex({variant, corner.x, latest}, face_normal, state);
+}
+
+std::uint32_t Mesher::add_vertex(const Origin& origin, glm::vec3 face_normal,
+                                 const FaceState& state) {
     check_limit(origins_.size() + 1, context_.limits().vertices, "vertices", "vertices");
     origins_.push_back(origin);
+    const Variant& variant = origin.variant;
     mesh_.vertices.push_back(
-        {all_.positions[corner.x],
-         has_normal ? all_.normals[corner.z] : normalize_or(face_normal, {0, 1, 0}),
-         state.uv_transform * glm::vec3(corner.y < 0 ? glm::vec2(0) : all_.uvs[corner.y], 1)});
-    return vertex;
+        {all_.positions[origin.position],
+         variant.normal < 0 ? normalize_or(face_normal, {0, 1, 0}) : all_.normals[variant.normal],
+         state.uv_transform * glm::vec3(variant.uv < 0 ? glm::vec2(0) : all_.uvs[variant.uv], 1)});
+    return static_cast<std::uint32_t>(origins_.size() - 1);
 }
 
 glm::vec3& Mesher::normal_sum(int position, std::uint32_t smoothing) {

@@ -56,10 +56,15 @@ private:
         glm::vec3 sum{0};
     };
 
-    void add_face(const Chunk& chunk, const Face& face, Triple before, const FaceState& state);
+    void add_face(Chunk& chunk, const Face& face, Triple before, const FaceState& state);
+    /// `kind` is a component of `Triple`.
+    void report_missing(int kind, int written, const std::string& place);
     /// From 0, with -1 for an absent UV or normal.
-    [[nodiscard]] Triple resolved(Triple corner, Triple read, const Chunk& chunk, const Face& face);
-    [[nodiscard]] std::uint32_t vertex_for(Triple corner, glm::vec3 face_normal,
+    [[nodiscard]] Triple resolved(const Triple& corner, const Triple& read, const Chunk& chunk,
+                                  const Face& face);
+    [[nodiscard]] std::uint32_t vertex_for(const Triple& corner, glm::vec3 face_normal,
+                                           const FaceState& state);
+    [[nodiscard]] std::uint32_t add_vertex(const Origin& origin, glm::vec3 face_normal,
                                            const FaceState& state);
     [[nodiscard]] glm::vec3& normal_sum(int position, std::uint32_t smoothing);
     [[nodiscard]] std::vector<Rgba> vertex_colors() const;
@@ -67,11 +72,14 @@ private:
     std::span<Chunk> chunks_;
     LoadContext& context_;
     Chunk all_;
+    Triple counts_{0};
     /// For each chunk, how many elements come before it.
     std::vector<Triple> counts_before_;
     std::size_t next_corner_ = 0;
     std::size_t triangle_count_ = 0;
-    bool has_warned_ = false;
+    // Each is a warning only once.
+    bool has_bad_indices_ = false;
+    bool has_short_faces_ = false;
 
     FlatMesh mesh_;
     std::vector<Origin> origins_;
@@ -82,7 +90,6 @@ private:
     std::unordered_map<std::uint64_t, glm::vec3> further_normal_sums_;
 
     // Of the face being added.
-    std::vector<Triple> corners_;
     std::vector<glm::vec3> points_;
     std::vector<std::uint32_t> vertices_;
     std::vector<glm::uvec3> triangles_;

@@ -106,8 +106,8 @@ Bytes Asset::gltf() const {
     return tree.dump();
 }
 
-Bytes Asset::glb() const {
-    const Bytes chunks = chunk("JSON", json_, ' ') + chunk({"BIN", 4}, buffer_, '\0');
+Bytes glb_of(const std::string& json, const Bytes& buffer) {
+    const Bytes chunks = chunk("JSON", json, ' ') + chunk({"BIN", 4}, buffer, '\0');
     return "glTF" + bytes_of<std::uint32_t>({2, static_cast<std::uint32_t>(12 + chunks.size())}) +
            chunks;
 }

@@ -14,6 +14,8 @@ Bytes bytes_of(const std::vector<T>& values) {
     return {reinterpret_cast<const char*>(values.data()), values.size() * sizeof(T)};
 }
 
+[[nodiscard]] Bytes glb_of(const std::string& json, const Bytes& buffer);
+
 /// A glTF to be edited by JSON pointer. It starts with one node, "thing", that shows the triangle
 /// (0,0,0), (1,0,0), (0,1,0) from accessor 0.
 class Asset {
@@ -50,7 +52,7 @@ public:
     [[nodiscard]] const Bytes& buffer() const { return buffer_; }
     /// The buffer is a data URI, unless another URI has been set.
     [[nodiscard]] Bytes gltf() const;
-    [[nodiscard]] Bytes glb() const;
+    [[nodiscard]] Bytes glb() const { return glb_of(json_, buffer_); }
 
     [[nodiscard]] ModelPtr load(Files others = {}) const;
     [[nodiscard]] LoadOutcome try_load(const Limits& limits = {}) const;

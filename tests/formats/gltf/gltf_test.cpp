@@ -75,6 +75,8 @@ TEST(Gltf, AMatrixThatMirrorsOrFlattensIsKept) {
     EXPECT_TRUE(Surface(asset.load()).probe({0.2, -0.5, 0}, outward));
     asset.set("/nodes/0/matrix", "[0,0,1,0, 0,2,0,0, 0,0,0,0, 0,0,0,1]");
     EXPECT_THAT(bounds_of(asset), spans({0, 0, 0}, {0, 2, 1}));
+    asset.set("/nodes/0/matrix", "[1,0,0,0, 0,0,0,0, 0,3,0,0, 0,0,0,1]");
+    EXPECT_THAT(bone_matrix(asset.load(), "thing").point({1, 1, 1}), is_near(1, 3, 0));
 }
 
 TEST(Gltf, OnlyTheDefaultSceneIsShown) {
@@ -171,6 +173,22 @@ TEST(Gltf, PrimitivesOfOneMaterialShareAPartAndAbsentColorsAreWhite) {
     EXPECT_THAT(model->mesh.parts, SizeIs(2));
     EXPECT_THAT(model->mesh.colors,
                 ElementsAre(white, white, white, red, green, blue, white, white, white));
+}
+
+TEST(Gltf, PrimitivesThatShareVerticesTakeOnlyThoseThatTheyUse) {
+    Asset asset;
+    const int points = asset.add_floats({0, 0, 1, 1, 0, 1, 0, 1, 1, 1, 1, 1, 9, 9, 9}, 3);
+    for (const int i : {0, 1}) {
+        asset.set(
+            fmt::format("/meshes/0/primitives/{}", i),
+            fmt::format(
+                R"({{"attributes": {{"POSITION": {0}, "NORMAL": {0}}}, "indices": {1}, "targets": [{{"POSITION": {0}}}]}})",
+                points, i == 0 ? asset.add_bytes({0, 1, 2}, 1) : asset.add_bytes({3, 2, 1}, 1)));
+    }
+    const Surface surface(asset.set("/meshes/0/weights", "[1]").load());
+    EXPECT_THAT(surface.mesh().vertices, SizeIs(6));
+    EXPECT_THAT(surface.bounds(), spans({0, 0, 2}, {2, 2, 2}));
+    EXPECT_TRUE(surface.probe({1.5, 1.5, 2}, outward));
 }
 
 TEST(GltfClip, AnUnnamedClipGoesByItsIndexAndHoldsItsEnds) {
