@@ -4,6 +4,9 @@
 #include "cubist/animation/clip_sampler.hpp"
 #include "writers/glb_clips.hpp"
 
+#include <algorithm>
+#include <cmath>
+
 namespace cubist {
 namespace glb {
 namespace {
@@ -60,8 +63,8 @@ Result<Bytes> write_glb(const ModelPtr& model, Executor& executor, float endless
     if (!model) {
         return error("there is no model to write");
     }
-    if (!(endless_seconds > 0 && endless_seconds < 1e6F)) {
-        return error("endless_seconds must be above 0 and below a million");
+    if (!std::isfinite(endless_seconds) || endless_seconds <= 0) {
+        return error("endless_seconds must be a finite number above 0");
     }
     return guarded([&] { return glb::write_model(model, endless_seconds, executor); });
 }

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 #include <limits>
-#include <numeric>
+#include <tuple>
 
 namespace cubist::glb {
 namespace {
@@ -17,7 +17,10 @@ struct MeshKey {
     bool is_morphed = false;
     Switch under;
 
-    auto operator<=>(const MeshKey&) const = default;
+    bool operator<(const MeshKey& other) const {
+        return std::tie(is_skinned, bone, is_morphed, under) <
+               std::tie(other.is_skinned, other.bone, other.is_morphed, other.under);
+    }
 };
 
 /// Triangles of one material, with vertices of their own.

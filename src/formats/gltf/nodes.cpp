@@ -6,7 +6,7 @@
 #include <fmt/core.h>
 #include <glm/gtc/type_ptr.hpp>
 
-#include <algorithm>
+#include <ranges>
 
 namespace cubist::gltf {
 namespace {
@@ -41,9 +41,9 @@ std::vector<int> parents_first(const std::vector<int>& parents) {
             }
             line.push_back(node);
         }
-        for (auto node = line.rbegin(); node != line.rend(); ++node) {
-            placed[*node] = true;
-            order.push_back(*node);
+        for (const int node : line | std::views::reverse) {
+            placed[node] = true;
+            order.push_back(node);
         }
     }
     return order;

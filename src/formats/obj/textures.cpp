@@ -56,6 +56,7 @@ public:
 
     void decode() {
         std::vector<decltype(images_)::pointer> entries;
+        entries.reserve(images_.size());
         for (auto& entry : images_) {
             entries.push_back(&entry);
         }

@@ -107,7 +107,7 @@ Bytes Asset::gltf() const {
 }
 
 Bytes glb_of(const std::string& json, const Bytes& buffer) {
-    const Bytes chunks = chunk("JSON", json, ' ') + chunk({"BIN", 4}, buffer, '\0');
+    const Bytes chunks = chunk("JSON", json, ' ') + chunk({"BIN\0", 4}, buffer, '\0');
     return "glTF" + bytes_of<std::uint32_t>({2, static_cast<std::uint32_t>(12 + chunks.size())}) +
            chunks;
 }

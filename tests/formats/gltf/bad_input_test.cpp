@@ -56,7 +56,7 @@ TEST(GltfBadInput, IsALocatedError) {
              {"/accessors/0/type", "\"VEC2\"", "POSITION: expected an accessor of 3 components"},
              {"/accessors/0/type", "\"VEC9\"", "/accessors/0: Unsupported `type`"},
              {"/accessors/0/componentType", "5128", "/accessors/0/componentType"},
-             {"/accessors/0/count", "2", "/indices: index 2 is out of range: there are 2 vertices"},
+             {"/accessors/1/bufferView", "3", "/indices: index 137 is out of range: there are 3"},
              {"/accessors/0", R"({"componentType": 5126, "count": 100000000, "type": "VEC3"})",
               "POSITION: the accessor has no data"},
              {"/accessors/1/bufferView", "null", "/indices: the accessor has no data"},

@@ -161,8 +161,8 @@ TEST(ObjMaterial, FindsATextureHoweverItIsNamed) {
                        {"demo:models/copied.png", png({1, 1}, red)},
                        {"mod:textures/obj/wood.png", png({1, 1}, red)}};
     for (const char* statement :
-         {"map_Kd my maps/old wood.png \r", "MAP_KD .\\\\My Maps\\Old Wood.PNG",
-          "map_Kd mod:obj/wood", "map_Kd C:\\Users\\me\\copied.png"}) {
+         {"map_Kd my maps/old wood.png \r", R"(MAP_KD .\\My Maps\Old Wood.PNG)",
+          "map_Kd mod:obj/wood", R"(map_Kd C:\Users\me\copied.png)"}) {
         EXPECT_EQ(top_left_texel(with_material(statement, images)), red) << statement;
     }
 }
