@@ -4,6 +4,7 @@ add_executable(cubist-bench)
 cubist_configure(cubist-bench)
 cubist_sources(cubist-bench
   bench.cpp
+  blocks_bench.cpp
   crowd_bench.cpp
   figure.cpp
   plain_crowd.cpp
