@@ -120,6 +120,13 @@ TEST(BbmodelClip, QuaternionInterpolationTakesTheShorterArc) {
                 is_near(std::sqrt(0.75), -0.5, 0));
 }
 
+TEST(BbmodelClip, AStepHoldsUnderQuaternionInterpolationToo) {
+    const auto project = animated(key_at(0, R"("z": 0)", R"("interpolation": "step")", "rotation") +
+                                      "," + key_at(3, R"("z": 90)", {}, "rotation"),
+                                  R"("loop": "hold")", R"("quaternion_interpolation": true)");
+    EXPECT_THAT(arm_at(project, 2).angles, is_near(0, 0, 0));
+}
+
 TEST(BbmodelClip, AnAnimatorGoesByUuidAndOtherwiseByName) {
     const std::string keys = R"("keyframes": [)" + key_at(0, R"("y": 16)") + "]";
     const Pose pose = pose_of(
