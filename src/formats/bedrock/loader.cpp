@@ -5,6 +5,7 @@
 #include "formats/bedrock/animations.hpp"
 #include "formats/bedrock/assembly.hpp"
 #include "formats/bedrock/finish.hpp"
+#include "loading/sprites.hpp"
 #include "texture/strip.hpp"
 
 #include <fmt/core.h>
@@ -143,7 +144,7 @@ Model load_geometry(LoadContext& context) {
     const Geometry geometry = read_geometry(chosen, context);
     std::optional<Texture> texture;
     if (const auto image = find_texture_of(chosen.identifier, context)) {
-        texture = context.or_placeholder(context.read_texture(*image), {});
+        texture = context.or_placeholder(read_sprite(context, *image), {});
         play_as_strip(*texture, geometry.canvas);
     } else {
         context.warn({}, "no texture was given or found for the geometry, so it is drawn without");

@@ -222,6 +222,10 @@ TEST(BedrockGeometry, PlaysATallTextureAsAStrip) {
     files["tall.png"] = png({8, 24}, red);
     const ModelPtr model = load(files, {"models/thing.geo.json", {.texture = "tall.png"}});
     EXPECT_EQ(model->textures.at(0).flipbook.grid, glm::ivec2(1, 3));
+
+    files["tall.png.mcmeta"] = R"({"animation": {"frametime": 10}})";
+    const ModelPtr timed = load(files, {"models/thing.geo.json", {.texture = "tall.png"}});
+    EXPECT_EQ(timed->textures.at(0).flipbook.at(0.6).cell, 1);
 }
 
 TEST(BedrockGeometry, DrawsTheLowAlphaOfATgaAsSolid) {
