@@ -46,7 +46,8 @@ std::vector<Definition> lineage_of(const Definition& geometry, LoadContext& cont
 }
 
 glm::vec2 canvas_of(std::span<const Definition> lineage) {
-    glm::vec2 canvas(lineage.front().body["description"] ? 16.0F : 64.0F);
+    // Mojang's player and villager declare no size and need this one, though they are modern files.
+    glm::vec2 canvas(64);
     const auto declare = [](Json extent, float& side) {
         if (extent.number(0) > 0) {
             side = extent.number();

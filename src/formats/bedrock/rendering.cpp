@@ -122,12 +122,14 @@ private:
         std::vector<RenderController> controllers;
         for (const Weighted& use : uses) {
             const auto definition = find_definition(context_, Kind::render_controller, use.name);
-            if (definition || draws_defaults(use.name)) {
+            if (!definition && !draws_defaults(use.name)) {
+                entity_.report_missing(use.source, "render controller", use.name);
+            }
+            // The first usually draws the body, so the defaults stand in for it.
+            if (definition || draws_defaults(use.name) || controllers.empty()) {
                 controllers.push_back(read_render_controller(definition ? definition->body : Json(),
                                                              use.weight, wardrobe_, idle_,
                                                              context_));
-            } else {
-                entity_.report_missing(use.source, "render controller", use.name);
             }
         }
         if (controllers.empty() && !wardrobe_.geometries.empty()) {

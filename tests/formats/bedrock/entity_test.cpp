@@ -120,6 +120,14 @@ TEST(BedrockEntity, UsesAControllerWhileItsConditionHolds) {
     EXPECT_EQ(pack.with("v.carries = 1;").triangle_count(), 36);
 }
 
+TEST(BedrockEntity, TheDefaultsStandInForAMissingFirstController) {
+    const EntityPack pack{.controller = R"("geometry": "Geometry.baby")",
+                          .controllers = R"("controller.render.lost", "controller.render.pet")"};
+    const LoadOutcome outcome = try_load(pack.files(), "entity/pet.json");
+    EXPECT_THAT(problems(outcome), HasSubstr("no pack has the render controller"));
+    EXPECT_EQ(Surface(outcome.model.value()).triangle_count(), 36);
+}
+
 TEST(BedrockEntity, GivesEachBoneItsMaterial) {
     const Surface surface =
         EntityPack{.controller =

@@ -89,7 +89,7 @@ TEST(BedrockGeometry, ANegativeSizeIsInsideOut) {
         cube_surface(R"("origin": [0, 4, 0], "size": [4, -4, 4])").probe(pixels(-1, 0, 2), up));
 }
 
-TEST(BedrockGeometry, UvsGoByTheDeclaredSizeOrElseByTheFormatsDefault) {
+TEST(BedrockGeometry, UvsGoByTheDeclaredSizeOrElseBy64) {
     const std::string bones =
         R"("bones": [{"name": "a", "cubes": [{"size": [1, 1, 1], "uv": [3, 3]}]}])";
     const auto front_of = [](const std::string& file) {
@@ -100,7 +100,7 @@ TEST(BedrockGeometry, UvsGoByTheDeclaredSizeOrElseByTheFormatsDefault) {
         texel(8, 8));
     EXPECT_EQ(front_of(R"({"geometry.a": {)" + bones + "}}"), texel(4, 4));
     EXPECT_EQ(front_of(R"({"minecraft:geometry": [{"description": {}, )" + bones + "}]}"),
-              texel(16, 16));
+              texel(4, 4));
 }
 
 TEST(BedrockGeometry, ABindPoseTurnsOnlyTheBonesOwnCubes) {
