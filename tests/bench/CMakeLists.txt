@@ -7,6 +7,7 @@ cubist_sources(cubist-bench
   blocks_bench.cpp
   crowd_bench.cpp
   figure.cpp
+  molang_bench.cpp
   plain_crowd.cpp
   posing_bench.cpp
 )
