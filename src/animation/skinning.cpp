@@ -1,5 +1,7 @@
 #include "cubist/animation/skinning.hpp"
 
+#include "animation/skin_kernel.hpp"
+
 #include <algorithm>
 
 namespace cubist {
@@ -29,6 +31,12 @@ public:
         default:
             return linear(skin);
         }
+    }
+
+    [[nodiscard]] Vertex carry(std::size_t index, const Vertex& vertex) const {
+        const Affine own = matrix(index);
+        return {own.point(vertex.position),
+                normalize_or(own.normal_matrix() * vertex.normal, vertex.normal), vertex.uv};
     }
 
 private:
@@ -96,12 +104,25 @@ bool is_hidden(const Model& model, const PoseView& pose, std::uint32_t vertex) {
 void skin_vertices(const Model& model, const PoseView& pose, std::span<Vertex> posed) {
     std::ranges::copy(model.mesh.vertices, posed.begin());
     morph_vertices(model, pose.morph_weights, posed);
-    const Skinner skinner(model.mesh, pose.palette);
-    for (std::size_t index = 0; index < posed.size(); ++index) {
-        const Affine matrix = skinner.matrix(index);
-        Vertex& vertex = posed[index];
-        vertex.position = matrix.point(vertex.position);
-        vertex.normal = normalize_or(matrix.normal_matrix() * vertex.normal, vertex.normal);
+    const FlatMesh& mesh = model.mesh;
+    const Skinner skinner(mesh, pose.palette);
+    if (mesh.weights.empty()) {
+        for (std::size_t index = 0; index < posed.size(); ++index) {
+            posed[index] = skinner.carry(index, posed[index]);
+        }
+        return;
+    }
+
+    // Few vertices are anything but linear, so all go through the kernel and those are replaced.
+    std::vector<std::pair<std::size_t, Vertex>> others;
+    for (std::size_t index = 0; index < mesh.blends.size(); ++index) {
+        if (mesh.blends[index].method != SkinMethod::linear) {
+            others.emplace_back(index, skinner.carry(index, posed[index]));
+        }
+    }
+    skin_linearly(pose.palette, mesh.weights, posed);
+    for (const auto& [index, vertex] : others) {
+        posed[index] = vertex;
     }
 }
 

@@ -1,0 +1,1 @@
+cubist_test(animation rig_test.cpp skin_kernel_test.cpp)
