@@ -13,7 +13,12 @@ cubist_sources(cubist check.cpp export.cpp info.cpp main.cpp progress_bar.cpp)
 target_link_libraries(cubist PRIVATE cubist_arguments nlohmann_json::nlohmann_json)
 
 if(CUBIST_WITH_GL)
-  cubist_sources(cubist render.cpp)
+  cubist_sources(cubist render.cpp simulation.cpp)
   target_link_libraries(cubist PRIVATE cubist::gl)
   target_compile_definitions(cubist PRIVATE CUBIST_WITH_GL)
+endif()
+
+if(CUBIST_WITH_PHYSICS)
+  target_link_libraries(cubist PRIVATE cubist::physics)
+  target_compile_definitions(cubist PRIVATE CUBIST_WITH_PHYSICS)
 endif()

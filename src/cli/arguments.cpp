@@ -138,6 +138,7 @@ void add_render(CLI::App& app, RenderCommand& render) {
                "Show the model as it is in that display slot");
     add_parsed(app, "--view", render.view, parse_view, "YAW,PITCH",
                "Where the camera is, in degrees from the south and above the horizon");
+    app.add_flag("--physics", render.physics, "Simulate hair and cloth from the start to --time");
     app.add_option("--instances", render.instances, "Draw a crowd, with the clip looped")
         ->check(CLI::Range(1, 10'000'000));
     app.add_option("--frames", render.frames, "Draw this many frames, and print their cost")

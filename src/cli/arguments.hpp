@@ -54,6 +54,7 @@ struct RenderCommand {
     std::optional<glm::vec2> view;
     std::size_t instances = 1;
     std::size_t frames = 0;
+    bool physics = false;
 };
 
 struct CheckCommand {

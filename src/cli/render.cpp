@@ -2,6 +2,7 @@
 #include "cli/commands.hpp"
 #include "cli/crowd.hpp"
 #include "cli/open_model.hpp"
+#include "cli/simulation.hpp"
 #include "cubist/gl/canvas.hpp"
 #include "cubist/gl/headless.hpp"
 
@@ -51,11 +52,14 @@ int run(const RenderCommand& command) {
     gl::Renderer renderer = or_throw(gl::Renderer::create(gl::HeadlessContext::load));
 
     Scene scene(*open.library);
-    const Crowd crowd =
-        make_crowd(scene, open.request, open.clip, command.instances,
-                   display_transform(*open.model, command.display), command.model.time);
+    Crowd crowd = make_crowd(scene, open.request, open.clip, command.instances,
+                             display_transform(*open.model, command.display), command.model.time);
     or_throw(scene.add_to_renderer(crowd.instances, renderer));
-    run_up_to(scene, command.model.time);
+    if (command.physics) {
+        simulate_up_to(scene, command.model.time, open.request.key, crowd);
+    } else {
+        run_up_to(scene, command.model.time);
+    }
     const Camera camera =
         Camera::framing(crowd.bounds, view_direction(command, open),
                         static_cast<float>(command.size.x) / static_cast<float>(command.size.y));
