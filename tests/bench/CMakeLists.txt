@@ -14,6 +14,11 @@ cubist_sources(cubist-bench
 target_link_libraries(cubist-bench PRIVATE test_support cubist::gl benchmark::benchmark CLI11::CLI11)
 target_include_directories(cubist-bench SYSTEM PRIVATE ${PROJECT_BINARY_DIR}/src/gl/generated/include)
 
+if(CUBIST_WITH_PHYSICS)
+  cubist_sources(cubist-bench physics_bench.cpp plain_character.cpp)
+  target_link_libraries(cubist-bench PRIVATE cubist::physics PkgConfig::bullet)
+endif()
+
 # The peers' scripts run from the build folder, where `run` installs their packages.
 file(GLOB peer_files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} peers/*.*)
 foreach(file ${peer_files})
