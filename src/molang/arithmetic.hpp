@@ -20,7 +20,7 @@ namespace cubist::molang {
 [[nodiscard]] inline float truth_of(bool condition) { return condition ? 1.0F : 0.0F; }
 
 /// As exact as a float, and exactly 0 or ±1 at right angles.
-[[nodiscard]] inline float sine_of_degrees(double degrees) {
+[[nodiscard, gnu::always_inline]] inline float sine_of_degrees(double degrees) {
     if (!(std::abs(degrees) < 1e15)) {
         return 0;
     }

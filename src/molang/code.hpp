@@ -70,6 +70,8 @@ struct Instruction {
     float value = 0;
     float scale = 1;
     float offset = -0.0F;
+
+    [[nodiscard]] float adjusted(float result) const { return result * scale + offset; }
 };
 
 struct Code {
@@ -80,6 +82,8 @@ struct Code {
     /// None is empty.
     std::vector<std::vector<float>> arrays;
     std::size_t temps = 0;
+    /// It is only a query and its sine or cosine, as most keys are, and needs no frame.
+    bool is_wave = false;
 };
 
 } // namespace cubist::molang

@@ -246,6 +246,9 @@ void Emitter::end_loop(Mark start, Register counters) {
 Code Emitter::finish() && {
     emit({.op = Op::finish});
     code_.temps = temps_.size();
+    const std::vector<Instruction>& steps = code_.instructions;
+    code_.is_wave = steps.size() == 3 && steps[0].op == Op::query &&
+                    (steps[1].op == Op::sine || steps[1].op == Op::cosine);
     code_.instructions.shrink_to_fit();
     return std::move(code_);
 }

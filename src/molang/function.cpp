@@ -48,6 +48,11 @@ std::uint32_t jump_length(const Instruction& jump, bool taken) { return taken ? 
 /// `counters` holds the turns wanted and the turns begun.
 bool begin_turn(float* counters) { return ++counters[1] <= std::min(counters[0], max_turns); }
 
+float wave_at(float degrees, const Instruction& wave) {
+    return finite_or_zero(
+        wave.adjusted(sine_of_degrees(degrees + (wave.op == Op::cosine ? 90.0 : 0.0))));
+}
+
 // Each operator has a case of its own, so that `operate` shrinks to one machine instruction there.
 float run(const Code& code, const Slot* slots, Context& context) {
     std::array<float, frame_size> frame;
@@ -158,7 +163,7 @@ float run(const Code& code, const Slot* slots, Context& context) {
         case Op::pending_continue:
             return finite_or_zero(*r);
         }
-        frame[step->destination] = result * step->scale + step->offset;
+        frame[step->destination] = step->adjusted(result);
     }
 }
 
@@ -174,8 +179,16 @@ Function::Function(Program program, Symbols& symbols) : program_(std::move(progr
 }
 
 float Function::operator()(Context& context) const {
-    return program_.code_ ? run(*program_.code_, slots_.data(), context)
-                          : finite_or_zero(program_.constant_);
+    if (!program_.code_) {
+        return finite_or_zero(program_.constant_);
+    }
+    const Code& code = *program_.code_;
+    if (code.is_wave) {
+        if (const float input = stored(context, slots_[0]); !std::isnan(input)) {
+            return wave_at(code.instructions[0].adjusted(input), code.instructions[1]);
+        }
+    }
+    return run(code, slots_.data(), context);
 }
 
 } // namespace cubist::molang

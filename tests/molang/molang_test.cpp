@@ -132,6 +132,15 @@ TEST(Molang, RightAnglesAreExact) {
     EXPECT_EQ(value_of("math.sin(-450)"), -1);
 }
 
+TEST(Molang, AWaveOfAQueryIsTheSameAsOfAVariable) {
+    Machine machine;
+    EXPECT_EQ(machine.run("math.cos(q.time * 90) * 3 - 1"), 2);
+    machine["q.time"] = machine["v.time"] = 1.3F;
+    EXPECT_EQ(machine.run("5 - math.sin(q.time * 90 + 7) * 3"),
+              machine.run("5 - math.sin(v.time * 90 + 7) * 3"));
+    EXPECT_EQ(machine.run("math.cos(-q.time) / 2"), machine.run("math.cos(-v.time) / 2"));
+}
+
 TEST(Molang, RandomNumbersCoverTheirRangeAndFollowTheSeed) {
     Machine machine;
     std::set<float> dice;
