@@ -62,10 +62,10 @@ void lay_garden(Plot& plot) {
 }
 
 void plant_tree(Plot& plot) {
-    plot.fill({11, 5, 0}, {14, 6, 3}, "blossom");
-    plot.fill({10, 6, 1}, {14, 7, 2}, "blossom");
-    plot.fill({11, 7, 0}, {13, 7, 3}, "blossom");
-    plot.fill({12, 8, 1}, {13, 8, 2}, "blossom");
+    plot.fill({11, 5, 0}, {14, 6, 3}, "blossom_leaves");
+    plot.fill({10, 6, 1}, {14, 7, 2}, "blossom_leaves");
+    plot.fill({11, 7, 0}, {13, 7, 3}, "blossom_leaves");
+    plot.fill({12, 8, 1}, {13, 8, 2}, "blossom_leaves");
     plot.fill({12, 2, 2}, {12, 6, 2}, "timber");
 }
 

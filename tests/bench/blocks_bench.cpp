@@ -29,6 +29,7 @@ FileMap generated_block_models() {
             std::vector<std::string> boxes;
             for (int box = 0; box <= index % 3; ++box) {
                 std::vector<std::string> faces;
+                faces.reserve(all_directions.size());
                 for (const Direction side : all_directions) {
                     faces.push_back(fmt::format(
                         R"("{}": {{"uv": [0, 0, {}, 16], "texture": "#{}"}})", name_of(side),
