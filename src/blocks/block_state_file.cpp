@@ -247,4 +247,9 @@ std::shared_ptr<const BlockStateFile> load_block_state_file(LoadContext& context
         file, [](LoadContext& own) { return Result<BlockStateFile>(read_block_state_file(own)); }));
 }
 
+Result<StateValues> state_values(const LoadSession& session, const Key& file) {
+    LoadContext context(session, file);
+    return guarded([&] { return load_block_state_file(context, file)->values; });
+}
+
 } // namespace cubist::blocks

@@ -1,9 +1,9 @@
 #pragma once
 
+#include "cubist/blocks/block_state.hpp"
 #include "formats/java/unbaked_model.hpp"
 
 #include <cstdint>
-#include <map>
 #include <memory>
 #include <string>
 #include <vector>
@@ -46,7 +46,7 @@ struct BlockStateFile {
     /// Every one whose condition holds applies.
     std::vector<StateCase> multipart;
     /// The values that its conditions name, by property, in the file's order.
-    std::map<std::string, std::vector<std::string>, std::less<>> values;
+    StateValues values;
 
     /// The cases that show. Properties that `state` lacks take resting values. Throws a `Failure`
     /// if the file has only variants and none fits.

@@ -41,6 +41,13 @@ TEST(BlockStates, AStateWithoutAVariantListsTheValues) {
                 HasSubstr("/variants: no variant for facing=up (of east, north)"));
 }
 
+TEST(BlockStates, AHostCanListTheValues) {
+    const auto session = session_of({{state_key, door_states}});
+    const blocks::StateValues expected{{"facing", {"east", "north"}}, {"open", {"true", "false"}}};
+    EXPECT_EQ(blocks::state_values(*session, state_key).value(), expected);
+    EXPECT_EQ(blocks::state_values(*session, "demo:gone.json").error().file, "demo:gone.json");
+}
+
 TEST(BlockStates, MultipartConditionsNestAndNegate) {
     const std::string parts = R"({"multipart": [
         {"when": {"c": "a|b", "on": true}, "apply": {"model": "demo:red"}},

@@ -1,6 +1,11 @@
 #pragma once
 
+#include "cubist/base/result.hpp"
 #include "cubist/loading/model_request.hpp"
+
+namespace cubist {
+class LoadSession;
+}
 
 namespace cubist::blocks {
 
@@ -14,5 +19,11 @@ struct BlockState {
     bool operator==(const BlockState&) const = default;
     auto operator<=>(const BlockState&) const = default;
 };
+
+/// Values by property.
+using StateValues = std::map<std::string, std::vector<std::string>, std::less<>>;
+
+/// The values that a file under `blockstates/` names, in its order. The block may have more.
+[[nodiscard]] Result<StateValues> state_values(const LoadSession& session, const Key& file);
 
 } // namespace cubist::blocks
