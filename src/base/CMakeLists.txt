@@ -1,5 +1,9 @@
-find_package(Iconv REQUIRED)
+find_package(Iconv REQUIRED GLOBAL)
+# Only its header is used.
+pkg_check_modules(xxhash REQUIRED libxxhash)
 
 cubist_sources(cubist_core
-  affine.cpp diagnostic.cpp encoding.cpp failure.cpp files.cpp key.cpp text.cpp thread_pool.cpp)
+  affine.cpp diagnostic.cpp encoding.cpp failure.cpp files.cpp hash.cpp key.cpp
+  text.cpp thread_pool.cpp)
 target_link_libraries(cubist_core PRIVATE Iconv::Iconv)
+target_include_directories(cubist_core SYSTEM PRIVATE ${xxhash_INCLUDE_DIRS})

@@ -5,9 +5,9 @@
 namespace cubist {
 
 Key::Key(std::string_view name_space, std::string_view path) {
-    const std::string normal = normal_path(path);
-    text_.reserve(name_space.size() + 1 + normal.size());
-    text_.append(name_space).append(":").append(normal);
+    text_.reserve(name_space.size() + 1 + path.size());
+    text_.append(name_space) += ':';
+    append_normal_path(text_, path);
 }
 
 Key::Key(std::string_view text) {

@@ -120,24 +120,33 @@ std::string printable(std::string_view text) {
 }
 
 std::string normal_path(std::string_view path) {
+    std::string normal;
+    append_normal_path(normal, path);
+    return normal;
+}
+
+void append_normal_path(std::string& text, std::string_view path) {
     const auto is_slash = [](char letter) { return letter == '/' || letter == '\\'; };
-    std::string result(!path.empty() && is_slash(path.front()) ? "/" : "");
-    result.reserve(path.size());
-    const std::size_t root = result.size();
+    if (!path.empty() && is_slash(path.front())) {
+        text += '/';
+    }
+    const std::size_t root = text.size();
     std::size_t removable_steps = 0;
     while (!path.empty()) {
         const std::string_view step(path.begin(), std::ranges::find_if(path, is_slash));
         path.remove_prefix(std::min(step.size() + 1, path.size()));
         if (step == ".." && removable_steps > 0) {
-            const std::size_t slash = result.rfind('/');
-            result.resize(slash == std::string::npos ? 0 : std::max(slash, root));
+            const std::size_t slash = text.rfind('/');
+            text.resize(slash == std::string::npos ? root : std::max(slash, root));
             --removable_steps;
         } else if (!step.empty() && step != ".") {
-            result.append(result.size() > root ? "/" : "").append(step);
+            if (text.size() > root) {
+                text += '/';
+            }
+            text += step;
             removable_steps += step == ".." ? 0 : 1;
         }
     }
-    return result;
 }
 
 std::string decode_base64(std::string_view text) {

@@ -28,6 +28,7 @@ namespace cubist {
 
 /// Forward slashes only, without `.` or empty steps, and with `..` resolved where it can be.
 [[nodiscard]] std::string normal_path(std::string_view path);
+void append_normal_path(std::string& text, std::string_view path);
 
 /// Accepts both alphabets and skips white space. Fails on any other character.
 [[nodiscard]] std::string decode_base64(std::string_view text);

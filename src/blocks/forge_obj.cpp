@@ -139,7 +139,7 @@ void bake_obj(const LoaderJob& job) {
         job.json["model"].fail(fmt::format("no pack has {}", obj.str()));
     }
     // Not through the context, which would pass on complaints about materials that are replaced.
-    Model model = *or_throw(job.context.session().load(obj).model);
+    Model model = *or_throw(job.context.load_quietly(obj).model);
     for (Bone& group : model.skeleton.bones) {
         group.visible = job.visibility_of(group.name).value_or(true);
     }

@@ -1,6 +1,8 @@
 #include "cubist/loading/load_context.hpp"
 
 #include "base/failure.hpp"
+#include "base/hash.hpp"
+#include "resource/read_log.hpp"
 
 #include <fmt/core.h>
 
@@ -14,6 +16,7 @@ struct LoadSession::Cache {
     struct Entry {
         LoadContext::Shared value;
         std::vector<Diagnostic> diagnostics;
+        std::shared_ptr<const ReadLog> reads;
     };
 
     std::mutex mutex;
@@ -40,38 +43,45 @@ LoadSession::LoadSession(PackStack packs, std::shared_ptr<const Router> router,
 LoadSession::~LoadSession() = default;
 
 LoadOutcome LoadSession::load(const ModelRequest& request) const {
-    LoadContext context(*this, request);
-    Result<ModelPtr> model = context.run_loader();
-    return {std::move(model), context.diagnostics()};
+    return LoadContext(*this, request).run_loader();
 }
 
 LoadContext::LoadContext(const LoadSession& session, ModelRequest request,
                          const LoadContext* parent)
-    : session_(session), request_(std::move(request)), parent_(parent) {}
+    : session_(session), request_(std::move(request)), parent_(parent),
+      reads_(std::make_shared<ReadLog>()), packs_(session.packs().logging_to(*reads_)) {}
 
-Result<ModelPtr> LoadContext::run_loader() {
-    return guarded([this] {
-               check_ancestry();
-               const Pipeline* pipeline = session_.router().resolve(key());
-               if (pipeline == nullptr) {
-                   fail("no pipeline takes this kind of file");
-               }
-               Model model = or_throw(pipeline->load(*this));
-               for (const Key& file : options().animations) {
-                   model.animations.merge(or_throw(load_animations(file)));
-               }
-               return or_throw(freeze(std::move(model), limits()));
-           })
-        .map_error([this](Diagnostic problem) { return located(std::move(problem)); });
+LoadOutcome LoadContext::run_loader() {
+    Result<ModelPtr> frozen = guarded([this] {
+        check_ancestry();
+        const Pipeline* pipeline = session_.router().resolve(key());
+        if (pipeline == nullptr) {
+            fail("no route: no pipeline takes this kind of file");
+        }
+        Model model = or_throw(pipeline->load(*this));
+        for (const Key& file : options().animations) {
+            model.animations.merge(or_throw(load_animations(file)));
+        }
+        return or_throw(freeze(std::move(model), limits()));
+    });
+    if (!frozen) {
+        frozen.error() = located(std::move(frozen.error()));
+    }
+    return {std::move(frozen), diagnostics(), reads_};
+}
+
+LoadOutcome LoadContext::load_quietly(const ModelRequest& request) {
+    LoadOutcome outcome = LoadContext(session_, request, this).run_loader();
+    reads_->include(outcome.reads);
+    return outcome;
 }
 
 Result<ModelPtr> LoadContext::load(const ModelRequest& request) {
-    LoadContext inner(session_, request, this);
-    Result<ModelPtr> model = inner.run_loader();
-    for (Diagnostic& diagnostic : inner.diagnostics()) {
+    LoadOutcome outcome = load_quietly(request);
+    for (Diagnostic& diagnostic : outcome.diagnostics) {
         report(std::move(diagnostic));
     }
-    return model;
+    return std::move(outcome.model);
 }
 
 Result<Animations> LoadContext::load_animations(const Key& file) {
@@ -101,9 +111,7 @@ Result<Texture> LoadContext::read_texture(const Key& image) {
 Result<Texture> LoadContext::decode_texture(std::string name, std::string_view bytes) const {
     if (!session_.settings().keep_pixels) {
         return image_size(bytes).map([&](glm::ivec2 size) {
-            return Texture{.name = std::move(name),
-                           .size = size,
-                           .hash = std::hash<std::string_view>{}(bytes)};
+            return Texture{.name = std::move(name), .size = size, .hash = hash_bytes(bytes)};
         });
     }
     return decode_image(bytes, limits()).map([&name](Image image) {
@@ -137,8 +145,9 @@ LoadContext::Shared LoadContext::shared_value(std::type_index type, const Key& k
             return Error(locate(allowed.error()));
         }
         Shared value = guarded([&] { return or_throw(make(inner)); }).map_error(locate);
-        entry = cache.keep_first(type, key, {std::move(value), inner.diagnostics()});
+        entry = cache.keep_first(type, key, {std::move(value), inner.diagnostics(), inner.reads_});
     }
+    reads_->include(entry->reads);
     for (const Diagnostic& diagnostic : entry->diagnostics) {
         report(diagnostic);
     }

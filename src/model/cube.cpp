@@ -1,5 +1,7 @@
 #include "model/cube.hpp"
 
+#include "base/failure.hpp"
+
 #include <algorithm>
 #include <set>
 
@@ -30,7 +32,7 @@ public:
     }
 
     /// One wall for each unbroken run of texels that are open to that side.
-    void add_walls(Direction side, std::vector<Quad>& quads) const {
+    void add_walls(Direction side, const Limits& limits, std::vector<Quad>& quads) const {
         const glm::ivec2 outward(offset_of(side).x, -offset_of(side).y);
         const glm::ivec2 along(outward.x == 0 ? 1 : 0, outward.y == 0 ? 1 : 0);
         for (int y = 0; y < size_.y; ++y) {
@@ -43,6 +45,7 @@ public:
                 while (is_open(last + along, outward)) {
                     last += along;
                 }
+                check_limit(4 * quads.size(), limits.vertices, "vertices", "vertices");
                 quads.push_back(wall(side, first, last, along));
             }
         }
@@ -112,14 +115,14 @@ std::array<UvRect, 6> box_uv(glm::vec2 offset, glm::vec3 size, bool mirrored) {
     return rects;
 }
 
-std::vector<Quad> extrude(const Texture& texture) {
+std::vector<Quad> extrude(const Texture& texture, const Limits& limits) {
     std::vector<Quad> quads{cube_face(glm::vec3(0), glm::vec3(1), Direction::south, {0, 0, 1, 1}),
                             cube_face(glm::vec3(0), glm::vec3(1), Direction::north, {1, 0, 0, 1})};
     if (texture.image) {
         const Outline outline(texture);
         for (const Direction side :
              {Direction::up, Direction::down, Direction::west, Direction::east}) {
-            outline.add_walls(side, quads);
+            outline.add_walls(side, limits, quads);
         }
     }
     return quads;

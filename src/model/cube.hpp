@@ -24,6 +24,6 @@ using UvRect = glm::vec4;
 /// A texture as a slab that fills the unit cube, upright when seen from the south: a front, a back,
 /// and a wall wherever a texel that is not clear, in any frame, meets one that is. A texture
 /// without pixels gets no walls.
-[[nodiscard]] std::vector<Quad> extrude(const Texture& texture);
+[[nodiscard]] std::vector<Quad> extrude(const Texture& texture, const Limits& limits);
 
 } // namespace cubist

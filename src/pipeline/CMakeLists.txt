@@ -1,1 +1,2 @@
-cubist_sources(cubist_core absence.cpp built_in.cpp library.cpp pipeline_registry.cpp scan.cpp)
+cubist_sources(cubist_core absence.cpp built_in.cpp library.cpp load_models.cpp
+  pipeline_registry.cpp scan.cpp setup.cpp)

@@ -7,20 +7,40 @@
 
 namespace cubist {
 
+/// The latest load of one request.
+struct ModelEntry {
+    LoadOutcome outcome;
+    /// What it gave before, if it has now failed.
+    ModelPtr last_good;
+
+    [[nodiscard]] Result<ModelPtr> model() const { return last_good ? last_good : outcome.model; }
+};
+
+using ModelEntries = std::unordered_map<ModelRequest, ModelEntry>;
+
 struct Library::Snapshot {
     /// Null until a reload has run.
     std::shared_ptr<const LoadSession> session;
-    /// Counts the library's changes to its packs and pipelines, up to the making of `session`.
+    /// The setup's counts of its changes, as they stood when `session` was made.
     std::uint64_t setup_version = 0;
+    std::uint64_t pipelines_version = 0;
     ModelProxy proxy;
-    std::unordered_map<ModelRequest, LoadOutcome> models;
+    ModelEntries models;
     std::shared_ptr<Atlas> atlas = std::make_shared<Atlas>();
     ReloadReport report;
 };
 
-/// The models that a reload should load. Sets the snapshot's proxy, and adds to its report.
+/// The models that a reload should load, sorted. Sets the snapshot's proxy, and adds to its report.
 [[nodiscard]] std::vector<ModelRequest> scan_packs(Library::Snapshot& snapshot, Scan scan,
                                                    const PipelineRegistry& pipelines);
+
+/// Fills a snapshot's models, atlas and report. An entry of `previous` whose files have not changed
+/// is kept. False if it was cancelled.
+[[nodiscard]] bool load_models(Library::Snapshot& snapshot,
+                               const std::vector<ModelRequest>& requests,
+                               const ModelEntries& previous, const ReloadProgress& progress);
+
+void add_to_atlas(std::span<const ModelEntry> entries, Atlas& atlas);
 
 /// Why a request is not among a snapshot's models. `now` is the packs as they stand.
 [[nodiscard]] Diagnostic explain_absence(const ModelRequest& request,

@@ -69,7 +69,11 @@ public:
         return file ? read_file(*file, max_bytes) : error("no such file");
     }
 
+    /// For the surroundings of a file, which cannot be listed.
     [[nodiscard]] std::optional<std::string> find(std::string_view path) const override {
+        if (root_ == reach_.any_file) {
+            return std::nullopt;
+        }
         fs::path found;
         for (const std::string_view step : split(path, '/')) {
             const std::optional<fs::path> name = find_in(root_ / found, step);

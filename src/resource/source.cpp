@@ -1,7 +1,6 @@
 #include "cubist/resource/source.hpp"
 
 #include "base/failure.hpp"
-#include "base/text.hpp"
 #include "resource/disk_sources.hpp"
 
 namespace cubist {
@@ -44,15 +43,6 @@ private:
 };
 
 } // namespace
-
-std::optional<std::string> Source::find(std::string_view path) const {
-    for (std::string& candidate : list({})) {
-        if (equal_ignoring_case(candidate, path)) {
-            return std::move(candidate);
-        }
-    }
-    return std::nullopt;
-}
 
 Result<SourcePtr> open_source(const std::filesystem::path& path, const Limits& limits) {
     return guarded([&] {

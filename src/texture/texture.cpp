@@ -1,5 +1,7 @@
 #include "cubist/texture/texture.hpp"
 
+#include "base/hash.hpp"
+
 #include <cmath>
 #include <string_view>
 
@@ -42,7 +44,7 @@ Texture Texture::from(std::string name, Image image) {
                                  image.pixels.size() * sizeof(Rgba));
     Texture texture{.name = std::move(name),
                     .size = image.size,
-                    .hash = std::hash<std::string_view>{}(bytes) ^ image.size.x,
+                    .hash = hash_bytes(bytes, image.size.x),
                     .coverage = coverage_of(image)};
     texture.image = std::make_shared<const Image>(std::move(image));
     return texture;

@@ -22,7 +22,8 @@ public:
     [[nodiscard]] const Key& key() const { return request_.key; }
     [[nodiscard]] const ModelOptions& options() const { return request_.options; }
     [[nodiscard]] const LoadSession& session() const { return session_; }
-    [[nodiscard]] const PackStack& packs() const { return session_.packs(); }
+    /// Read through this, and not through the session, so that a reload notices changes.
+    [[nodiscard]] const PackStack& packs() const { return packs_; }
     [[nodiscard]] const Limits& limits() const { return session_.settings().limits; }
     [[nodiscard]] Executor& executor() const { return session_.executor(); }
 
@@ -41,6 +42,9 @@ public:
     /// Another model, for a format that wraps one. Its diagnostics become this load's. A request
     /// that leads back to itself is an error.
     [[nodiscard]] Result<ModelPtr> load(const ModelRequest& request);
+
+    /// The same, leaving it to the caller which diagnostics to report.
+    [[nodiscard]] LoadOutcome load_quietly(const ModelRequest& request);
 
     /// A file of clips, parsed once a session.
     [[nodiscard]] Result<Animations> load_animations(const Key& file);
@@ -75,13 +79,15 @@ private:
 
     Shared shared_value(std::type_index type, const Key& key,
                         FunctionRef<Shared(LoadContext&)> make);
-    [[nodiscard]] Result<ModelPtr> run_loader();
+    [[nodiscard]] LoadOutcome run_loader();
     [[nodiscard]] Diagnostic located(Diagnostic diagnostic) const;
     void check_ancestry() const;
 
     const LoadSession& session_;
     ModelRequest request_;
     const LoadContext* parent_;
+    std::shared_ptr<ReadLog> reads_;
+    PackStack packs_;
     /// What is being made for the request.
     std::type_index product_ = typeid(Model);
     mutable std::mutex mutex_;

@@ -20,6 +20,8 @@ struct LoadSettings {
 struct LoadOutcome {
     Result<ModelPtr> model;
     std::vector<Diagnostic> diagnostics;
+    /// Each file that was read or missed, by which a reload tells whether to load it again.
+    std::shared_ptr<const ReadLog> reads;
 };
 
 /// One view of the packs, and what its loads share: parsed parents and decoded images. Any number

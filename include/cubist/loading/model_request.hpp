@@ -41,7 +41,7 @@ struct ModelRequest {
         : key(std::move(model_key)), options(std::move(model_options)) {}
 
     template <std::convertible_to<Key> Text>
-    ModelRequest(const Text& model_key) : key(model_key) {}
+    ModelRequest(Text model_key) : key(std::move(model_key)) {}
 
     bool operator==(const ModelRequest&) const = default;
 };

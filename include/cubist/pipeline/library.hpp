@@ -6,6 +6,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <vector>
 
@@ -28,14 +29,23 @@ struct LibraryOptions {
     int pack_format = default_pack_format;
     /// A thread pool of cubist's own, if null.
     std::shared_ptr<Executor> executor;
+    /// Hears of each problem that `publish` or `load` makes known, on the thread that called it.
+    std::function<void(const Diagnostic&)> log;
 };
 
 struct ReloadReport {
     std::size_t loaded = 0;
+    /// Of those, the ones that were kept because nothing that they read has changed.
+    std::size_t unchanged = 0;
+    /// A model that loaded before and now fails keeps its last good version, unless its file is
+    /// gone.
     std::size_t failed = 0;
     /// The packs' problems and then the models', each once.
     std::vector<Diagnostic> diagnostics;
 };
+
+/// Told how many models are done, of how many, by one thread at a time. Returning false cancels.
+using ReloadProgress = std::function<bool(std::size_t done, std::size_t total)>;
 
 /// Loads models from a stack of packs and owns their atlas. It creates no instance and no GL
 /// object. Any thread may call it, except as `pipelines` says.
@@ -53,6 +63,8 @@ public:
     /// fails.
     void add_pack(const std::filesystem::path& path, PackOptions options = {});
     void add_pack(SourcePtr source, PackOptions options = {});
+
+    /// Also forgets what `load` was asked for. What is published stays until the next reload.
     void clear_packs();
 
     /// Makes a file on disk loadable, and returns its key. If it is part of a pack, that pack is
@@ -63,14 +75,19 @@ public:
     /// To add a format to. Change it only while no other thread uses the library.
     [[nodiscard]] PipelineRegistry& pipelines();
 
-    /// Scans the packs and loads in parallel. Nothing that is published changes, so this can run in
-    /// the background.
-    [[nodiscard]] std::shared_ptr<Snapshot> prepare() const;
+    /// Scans the packs and loads what has changed, in parallel. Nothing that is published changes,
+    /// so this can run in the background. Null if it was cancelled.
+    [[nodiscard]] std::shared_ptr<Snapshot> prepare(const ReloadProgress& progress = {}) const;
 
-    /// Replaces all models at once. A scene takes them up at its next `advance`.
+    /// Replaces all models at once; null changes nothing. A scene takes them up at its next
+    /// `advance`.
     ReloadReport publish(std::shared_ptr<Snapshot> prepared);
 
     ReloadReport reload() { return publish(prepare()); }
+
+    /// Whether any file that a published model read or missed is now different. It reads them all
+    /// again, so watch large packs from another thread.
+    [[nodiscard]] bool has_changes() const;
 
     /// Loads a model now, unless it is published already, whatever the proxy files say. Later
     /// reloads load it again.
@@ -84,7 +101,8 @@ public:
     /// A published model, or why there is none. It never loads.
     [[nodiscard]] Result<ModelPtr> model(const ModelRequest& request) const;
 
-    /// The problems that did not stop a published model from loading.
+    /// A model's problems. If this is its last good version, the error that stopped the next is
+    /// first.
     [[nodiscard]] std::vector<Diagnostic> diagnostics(const ModelRequest& request) const;
 
     /// The keys of the published models, sorted.

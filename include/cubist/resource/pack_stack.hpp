@@ -9,6 +9,9 @@
 
 namespace cubist {
 
+class PackLayers;
+class ReadLog;
+
 /// A file and where it came from.
 struct File {
     Key key;
@@ -30,14 +33,11 @@ inline constexpr int default_pack_format = 79;
 /// Packs laid on top of each other. The top one that has a file supplies it.
 ///
 /// A zip inside a pack is a folder too: `demo:models/miku.mmd.zip/body.pmx`. Once built, a stack
-/// can be read by any number of threads.
+/// can be read by any number of threads. Copies share their packs.
 class PackStack {
 public:
     /// `pack_format` selects the overlays of each `pack.mcmeta`.
     explicit PackStack(const Limits& limits = {}, int pack_format = default_pack_format);
-    PackStack(PackStack&&) noexcept;
-    PackStack& operator=(PackStack&&) noexcept;
-    ~PackStack();
 
     /// Lays a pack on top, and its overlays on top of that. One folder around the whole pack is
     /// looked through. Returns warnings about its `pack.mcmeta`.
@@ -64,8 +64,14 @@ public:
     [[nodiscard]] Result<std::vector<Key>> list_archive(const Key& archive) const;
 
 private:
-    struct Layers;
-    std::unique_ptr<Layers> layers_;
+    friend class ChangeFinder;
+    friend class LoadContext;
+
+    /// The same packs, noting each question and answer.
+    [[nodiscard]] PackStack logging_to(ReadLog& log) const;
+
+    std::shared_ptr<PackLayers> layers_;
+    ReadLog* log_ = nullptr;
 };
 
 } // namespace cubist

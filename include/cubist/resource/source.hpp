@@ -33,9 +33,11 @@ public:
     [[nodiscard]] virtual Result<Bytes> read(std::string_view path,
                                              std::size_t max_bytes) const = 0;
 
-    /// The path of a file that differs from `path` in letter case at most. The default searches
-    /// the whole list.
-    [[nodiscard]] virtual std::optional<std::string> find(std::string_view path) const;
+    /// The path of a file that `path` stands for though `list` would not show it, even in another
+    /// letter case. Few sources have any.
+    [[nodiscard]] virtual std::optional<std::string> find(std::string_view /*path*/) const {
+        return std::nullopt;
+    }
 };
 
 using SourcePtr = std::shared_ptr<const Source>;

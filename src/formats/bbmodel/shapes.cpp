@@ -87,7 +87,7 @@ public:
             // At worst there are two walls a texel.
             const glm::u64vec2 texels(picture.cell_size());
             require_room_for(texels.x * texels.y * 2);
-            slab_ = extrude(picture);
+            slab_ = extrude(picture, project_.context.limits());
         }
         const glm::vec2 size = paint.canvas;
         const Affine laid_flat =

@@ -66,7 +66,7 @@ void add_shapes(ModelBuilder& builder, const Shapes& shapes, const Coat& coat, g
         const float texel =
             outline.size.x > 0 ? canvas.x / static_cast<float>(outline.cell_size().x) : 1;
         const Affine placement = mesh.placement * laid_flat(mesh.uses_pixel_depth ? 1 : texel);
-        const std::vector<Quad> slab = extrude(outline);
+        const std::vector<Quad> slab = extrude(outline, limits);
         make_room(slab.size());
         for (const Quad& quad : slab) {
             add_quad(quad.transformed(placement), {});

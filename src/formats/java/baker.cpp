@@ -123,7 +123,7 @@ void Baker::add_layers() {
     for (const std::string_view layer : model_.layers()) {
         const Paint paint = paint_of(layer);
         const std::uint32_t place = add_paint(paint);
-        for (const Quad& quad : extrude(*paint.texture)) {
+        for (const Quad& quad : extrude(*paint.texture, context_.limits())) {
             if (BakedFace* face = add_quad(quad.transformed(to_slab), place)) {
                 face->tint_index = tint_index;
             }

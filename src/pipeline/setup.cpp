@@ -1,0 +1,76 @@
+#include "pipeline/setup.hpp"
+
+#include "base/failure.hpp"
+#include "resource/disk_sources.hpp"
+#include "resource/pack_layout.hpp"
+
+#include <algorithm>
+
+namespace cubist {
+
+void Setup::add(Mount mount) {
+    mounts_.push_back(std::move(mount));
+    ++version_;
+}
+
+void Setup::add(const std::filesystem::path& path, PackOptions options) {
+    add({path, nullptr, std::move(options)});
+}
+
+void Setup::add(SourcePtr source, PackOptions options) {
+    add({{}, std::move(source), std::move(options)});
+}
+
+/// A folder that is mounted already stays where it is.
+void Setup::add_once(Mount mount) {
+    const auto is_same = [&mount](const Mount& other) {
+        std::error_code code;
+        return other.options.name_space == mount.options.name_space &&
+               std::filesystem::equivalent(other.path, mount.path, code);
+    };
+    if (std::ranges::none_of(mounts_, is_same)) {
+        add(std::move(mount));
+    }
+}
+
+void Setup::clear() {
+    mounts_.clear();
+    ++version_;
+}
+
+Key Setup::add_file(const std::filesystem::path& file) {
+    if (!std::filesystem::is_regular_file(file)) {
+        fail(file.string() +
+             (std::filesystem::exists(file) ? ": not a regular file" : ": no such file"));
+    }
+    const std::filesystem::path real = std::filesystem::canonical(file);
+    if (std::optional<EnclosingPack> pack = find_enclosing_pack(real)) {
+        add_once({pack->root});
+        return pack->key;
+    }
+    const std::string name_space = "file";
+    add_once({real.parent_path(), open_surroundings(real.parent_path()), {name_space}});
+    return {name_space, real.generic_string()};
+}
+
+PipelineRegistry& Setup::change_pipelines() {
+    ++version_;
+    ++pipelines_version_;
+    return pipelines_;
+}
+
+std::shared_ptr<const LoadSession> Setup::open(const LibraryOptions& options,
+                                               std::vector<Diagnostic>& problems) const {
+    PackStack packs(options.limits, options.pack_format);
+    for (const Mount& mount : mounts_) {
+        const Result<SourcePtr> source =
+            mount.source ? mount.source : open_source(mount.path, options.limits);
+        std::ranges::move(source ? packs.push(*source, mount.options) : std::vector{source.error()},
+                          std::back_inserter(problems));
+    }
+    return std::make_shared<const LoadSession>(
+        std::move(packs), std::make_shared<PipelineRegistry>(pipelines_), options.executor,
+        LoadSettings{options.limits, options.keep_pixels});
+}
+
+} // namespace cubist

@@ -1,0 +1,73 @@
+#pragma once
+
+#include "base/text.hpp"
+#include "cubist/resource/pack_stack.hpp"
+
+#include <deque>
+#include <mutex>
+#include <unordered_map>
+
+namespace cubist {
+
+enum class Letters : std::uint8_t { exact, any_case };
+
+/// Finds the source and path behind a key. A host's source may throw, and so may these.
+class PackLayers {
+public:
+    /// A file that exists.
+    struct Location {
+        const Source* source = nullptr;
+        std::string path;
+        std::size_t layer = 0;
+        /// As the pack spells it. Empty if that is how it was asked for.
+        Key spelled;
+    };
+
+    PackLayers(const Limits& limits, int pack_format)
+        : limits_(limits), pack_format_(pack_format) {}
+
+    void push(const SourcePtr& source, const PackOptions& options);
+
+    [[nodiscard]] int pack_format() const { return pack_format_; }
+    [[nodiscard]] std::size_t size() const { return layers_.size(); }
+    [[nodiscard]] const std::string& pack(std::size_t layer) const { return layers_[layer].pack; }
+    [[nodiscard]] const std::vector<Key>& keys(std::size_t layer) const;
+
+    [[nodiscard]] std::optional<Location> locate(const Key& key, Letters letters) const;
+    [[nodiscard]] std::optional<Location> in_layer(std::size_t index, const Key& key,
+                                                   Letters letters) const;
+
+    [[nodiscard]] Result<File> read(const Key& key, const Location& location) const;
+
+    /// Opened once, and kept.
+    [[nodiscard]] Result<SourcePtr> archive(const Key& key, const Location& location) const;
+
+private:
+    /// A pack, or one of its overlays.
+    struct Layer {
+        SourcePtr source;
+        std::string pack;
+        /// The folder that holds the namespaces, or the one namespace's own folder.
+        std::string root;
+        /// Empty if `root` holds a folder for each.
+        std::string only_name_space;
+        mutable std::once_flag listed;
+        mutable std::vector<Key> keys;
+        mutable std::once_flag indexed;
+        mutable StringMap<const Key*> keys_by_lowercase;
+    };
+
+    void add(const SourcePtr& source, std::string root, std::string only_name_space);
+    [[nodiscard]] const Key* listed_spelling(std::size_t index, const Key& key) const;
+    [[nodiscard]] std::optional<Location> in_layers(const Key& key, Letters letters) const;
+    [[nodiscard]] Diagnostic about(const Key& key, const Location& location,
+                                   Diagnostic problem) const;
+
+    Limits limits_;
+    int pack_format_;
+    std::deque<Layer> layers_;
+    mutable std::mutex archives_mutex_;
+    mutable std::unordered_map<Key, Result<SourcePtr>> archives_;
+};
+
+} // namespace cubist
