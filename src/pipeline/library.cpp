@@ -208,6 +208,14 @@ Result<ModelPtr> Library::load(const ModelRequest& request) {
     return entry->second.model();
 }
 
+void Library::unload(const ModelRequest& request) {
+    const std::scoped_lock lock(state_->mutex);
+    if (state_->was_asked.erase(request) > 0) {
+        std::erase(state_->asked, request);
+    }
+    state_->published->models.erase(request);
+}
+
 Result<Animations> Library::load_animations(const Key& file) {
     const std::shared_ptr<const LoadSession> packs = session();
     return LoadContext(*packs, {}).load_animations(file);

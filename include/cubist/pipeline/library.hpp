@@ -93,6 +93,10 @@ public:
     /// reloads load it again.
     Result<ModelPtr> load(const ModelRequest& request);
 
+    /// Takes a `load` back. Instances keep the model that they have, and a scan may publish it
+    /// again.
+    void unload(const ModelRequest& request);
+
     /// Clips and controllers to play on any model whose bones have the same names.
     [[nodiscard]] Result<Animations> load_animations(const Key& file);
 
