@@ -23,23 +23,49 @@ Camera Camera::looking_at(glm::dvec3 eye, glm::dvec3 target, float aspect, float
 }
 
 Camera Camera::framing(const Bounds& bounds, glm::vec3 from, float aspect, float field_of_view) {
-    constexpr float margin = 1.06F;
     const Bounds box = bounds.empty() ? Bounds{glm::vec3(-0.5F), glm::vec3(0.5F)} : bounds;
-    const float radius = std::max(glm::length(box.size()) / 2, 1e-6F);
+    std::array<glm::vec3, 8> corners{};
+    for (unsigned corner = 0; corner < corners.size(); ++corner) {
+        corners[corner] =
+            glm::mix(box.min, box.max, glm::bvec3(corner & 1U, corner & 2U, corner & 4U));
+    }
+    return framing(corners, from, aspect, field_of_view);
+}
+
+Camera Camera::framing(std::span<const glm::vec3> points, glm::vec3 from, float aspect,
+                       float field_of_view) {
+    if (points.empty()) {
+        return framing(Bounds{}, from, aspect, field_of_view);
+    }
+    constexpr float margin = 1.06F;
     const glm::quat rotation = facing(-from);
     const glm::vec2 slope = std::tan(field_of_view / 2) * glm::vec2(aspect, 1) / margin;
 
-    float distance = radius * 1.1F;
-    for (unsigned corner = 0; corner < 8; ++corner) {
-        const glm::bvec3 high(corner & 1U, corner & 2U, corner & 4U);
-        const glm::vec3 seen =
-            glm::conjugate(rotation) * (glm::mix(box.min, box.max, high) - box.center());
-        const glm::vec2 needed = glm::abs(glm::vec2(seen)) / slope;
-        distance = std::max(distance, seen.z + std::max(needed.x, needed.y));
+    // `spread` holds where the view's four sides, pushed against the points, cross the plane z = 0.
+    Bounds seen;
+    Bounds spread;
+    for (const glm::vec3& point : points) {
+        const glm::vec3 local = glm::conjugate(rotation) * (point - points.front());
+        const glm::vec3 widening(slope * local.z, 0);
+        seen.include(local);
+        spread.include({local - widening, local + widening});
     }
-    return {glm::dvec3(box.center()) + glm::dvec3(rotation * glm::vec3(0, 0, distance)), rotation,
-            glm::perspectiveRH_NO(field_of_view, aspect, (distance - radius) / 2,
-                                  distance + 4 * radius)};
+    const float radius = std::max(glm::length(seen.size()) / 2, 1e-6F);
+    const glm::vec2 half = glm::vec2(spread.size()) / 2.0F;
+    const auto from_depth = [&](float depth, const glm::mat4& projection) {
+        const glm::vec3 eye(glm::vec2(spread.center()), depth);
+        return Camera{glm::dvec3(points.front()) + glm::dvec3(rotation * eye), rotation,
+                      projection};
+    };
+
+    if (field_of_view <= 0) {
+        const float top = margin * std::max({half.x / aspect, half.y, radius / 1000});
+        return from_depth(seen.max.z + 3 * radius, glm::orthoRH_NO(-top * aspect, top * aspect,
+                                                                   -top, top, radius, 8 * radius));
+    }
+    const float depth = std::max({half.x / slope.x, half.y / slope.y, seen.max.z + radius / 100});
+    return from_depth(depth, glm::perspectiveRH_NO(field_of_view, aspect, (depth - seen.max.z) / 2,
+                                                   depth - seen.min.z + 3 * radius));
 }
 
 Ray Camera::ray_through(glm::vec2 point) const {
@@ -48,7 +74,8 @@ Ray Camera::ray_through(glm::vec2 point) const {
         const glm::dvec4 place = from_clip * glm::dvec4(point, depth, 1);
         return glm::dvec3(place) / place.w;
     };
-    return {position + at_depth(-1), glm::normalize(at_depth(0) - at_depth(-1))};
+    const glm::dvec3 nearest = at_depth(reversed_z ? 1 : -1);
+    return {position + nearest, glm::normalize(at_depth(reversed_z ? 0.5 : 0) - nearest)};
 }
 
 Frustum::Frustum(const Camera& camera) {

@@ -8,6 +8,8 @@ void DrawList::gather(const Scene& scene, const Backend& backend, const Camera& 
     const Scene::State& state = *scene.state_;
     const std::uint32_t bit = state.bit_of(backend);
     const Frustum frustum(camera);
+    const bool is_orthographic = camera.is_orthographic();
+    const glm::vec3 forward = camera.rotation * glm::vec3(0, 0, -1);
     items_.resize(std::max(items_.size(), state.table.size()));
     batches_.clear();
     batches_.reserve(state.table.groups().size());
@@ -17,14 +19,20 @@ void DrawList::gather(const Scene& scene, const Backend& backend, const Camera& 
         DrawItem* const first = next;
         for (std::size_t index = 0; index < group->size(); ++index) {
             const InstanceState& instance = group->states[index];
-            if ((instance.backends & bit) == 0) {
+            if ((instance.backends & bit) == 0 || instance.look.tint.a == 0) {
                 continue;
             }
             const Affine placement = instance.placement.relative_to(camera.position);
-            if (frustum.touches(instance.extent.bounds.transformed(placement))) {
-                *next++ = {instance.handle, placement, group->pose(index),
-                           instance.extent.mirrors ||
-                               glm::determinant(instance.placement.axes) < 0};
+            const Bounds box = instance.extent.bounds.transformed(placement);
+            if (frustum.touches(box)) {
+                const glm::vec3 middle = box.center();
+                *next++ = {
+                    instance.handle,
+                    placement,
+                    group->pose(index),
+                    glm::dot(middle, is_orthographic ? forward : middle),
+                    instance.look,
+                    instance.extent.mirrors || glm::determinant(instance.placement.axes) < 0};
             }
         }
         if (next != first) {

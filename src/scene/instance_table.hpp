@@ -19,6 +19,7 @@ struct InstanceState {
     std::uint32_t backends = 0;
     float update_interval = 0;
     float since_update = 0;
+    Look look;
     /// Its clips have moved since it was posed.
     bool is_stale = false;
     /// The host has changed it, so it is posed whatever its interval.

@@ -251,6 +251,10 @@ Result<void> Scene::detach(Instance child) {
     return guarded([&] { state_->attachments.detach(state_->table, child); });
 }
 
+Result<void> Scene::set_look(Instance instance, const Look& look) {
+    return state_->with(instance, [&look](const Member& member) { member.state().look = look; });
+}
+
 void Scene::set_stage(std::shared_ptr<PoseStage> stage) { state_->stage = std::move(stage); }
 
 void Scene::advance(double seconds) {

@@ -3,6 +3,7 @@
 #include "cubist/base/bounds.hpp"
 
 #include <array>
+#include <span>
 
 namespace cubist {
 
@@ -18,15 +19,23 @@ struct Camera {
     glm::quat rotation = no_rotation;
     /// To OpenGL's clip space.
     glm::mat4 projection{1};
+    /// The projection gives the nearest things the greatest depth.
+    bool reversed_z = false;
 
     /// A perspective view. `aspect` is width over height, and the vertical field is in radians.
     [[nodiscard]] static Camera looking_at(glm::dvec3 eye, glm::dvec3 target, float aspect,
                                            float field_of_view = 0.8F, float nearest = 0.05F,
                                            float farthest = 2000);
 
-    /// A perspective view, from that direction, that a box just fits into.
+    /// A view, from that direction, that a box just fits into. A field of 0 makes it orthographic.
     [[nodiscard]] static Camera framing(const Bounds& bounds, glm::vec3 from, float aspect,
                                         float field_of_view = 0.5F);
+
+    /// The same for points, such as a posed mesh's, which it centres in the picture.
+    [[nodiscard]] static Camera framing(std::span<const glm::vec3> points, glm::vec3 from,
+                                        float aspect, float field_of_view = 0.5F);
+
+    [[nodiscard]] bool is_orthographic() const { return projection[2].w == 0; }
 
     /// From world axes, with the camera's position as their origin, to clip space.
     [[nodiscard]] glm::mat4 view_projection() const {

@@ -4,6 +4,7 @@
 #include "cubist/scene/backend.hpp"
 #include "cubist/scene/camera.hpp"
 #include "cubist/scene/instance.hpp"
+#include "cubist/scene/look.hpp"
 
 #include <span>
 #include <vector>
@@ -17,6 +18,9 @@ struct DrawItem {
     /// From model space to world axes, with the camera's position as their origin.
     Affine placement;
     PoseView pose;
+    /// Grows with the distance of its middle from the camera. Blend the greatest first.
+    float depth = 0;
+    Look look;
     /// The placement or some bone turns triangles inside out.
     bool mirrors = false;
 };
@@ -32,7 +36,8 @@ struct DrawBatch {
 /// next changes. Reuse it: it allocates only to grow.
 class DrawList {
 public:
-    /// Culls the instances that were added to that backend, by their posed bounds.
+    /// Culls the instances that were added to that backend, by their posed bounds. Those of opacity
+    /// 0 are left out.
     void gather(const Scene& scene, const Backend& backend, const Camera& camera);
 
     [[nodiscard]] std::span<const DrawBatch> batches() const { return batches_; }

@@ -7,6 +7,7 @@
 #include "cubist/scene/backend.hpp"
 #include "cubist/scene/camera.hpp"
 #include "cubist/scene/instance.hpp"
+#include "cubist/scene/look.hpp"
 #include "cubist/scene/pose_stage.hpp"
 
 #include <functional>
@@ -150,6 +151,9 @@ public:
     Result<void> set_morph(Instance instance, std::string_view morph, std::optional<float> weight);
     /// Replaces one of the model's textures. The new one wraps and filters as the old one did.
     Result<void> set_texture(Instance instance, TextureIndex index, std::optional<Texture> texture);
+
+    /// Shows at the next draw, with no `advance`.
+    Result<void> set_look(Instance instance, const Look& look);
 
     /// Null takes the stage away.
     void set_stage(std::shared_ptr<PoseStage> stage);
