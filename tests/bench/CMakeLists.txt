@@ -19,6 +19,20 @@ if(CUBIST_WITH_PHYSICS)
   target_link_libraries(cubist-bench PRIVATE cubist::physics PkgConfig::bullet)
 endif()
 
+if(CUBIST_WITH_OBJ AND CUBIST_WITH_GLTF)
+  pkg_check_modules(assimp REQUIRED IMPORTED_TARGET assimp)
+  add_executable(load_once load_once.cpp)
+  cubist_configure(load_once)
+  set_target_properties(load_once PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
+  target_link_libraries(load_once PRIVATE cubist::core fmt::fmt PkgConfig::assimp)
+
+  cubist_sources(cubist-bench loading_bench.cpp ../formats/gltf/asset.cpp)
+  target_link_libraries(cubist-bench PRIVATE nlohmann_json::nlohmann_json)
+  set_property(SOURCE loading_bench.cpp APPEND PROPERTY COMPILE_DEFINITIONS
+    CUBIST_LOAD_ONCE="$<TARGET_FILE:load_once>")
+  add_dependencies(cubist-bench load_once)
+endif()
+
 # The peers' scripts run from the build folder, where `run` installs their packages.
 file(GLOB peer_files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} peers/*.*)
 foreach(file ${peer_files})

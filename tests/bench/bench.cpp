@@ -83,11 +83,10 @@ double best_milliseconds(int repeats, FunctionRef<void()> work) {
     return std::chrono::duration<double, std::milli>(best).count();
 }
 
-std::vector<double> run_node_peer(const std::string& script,
-                                  const std::vector<std::string>& arguments) {
-    std::string command = "node " + shell_word(CUBIST_PEERS "/" + script);
-    for (const std::string& argument : arguments) {
-        command += " " + shell_word(argument);
+std::vector<double> run_for_numbers(const std::vector<std::string>& words) {
+    std::string command;
+    for (const std::string& word : words) {
+        command += shell_word(word) + " ";
     }
     std::unique_ptr<FILE, decltype(&pclose)> output(popen(command.c_str(), "r"), pclose);
     std::vector<double> numbers;
@@ -98,6 +97,13 @@ std::vector<double> run_node_peer(const std::string& script,
         fail("the peer failed: " + command);
     }
     return numbers;
+}
+
+std::vector<double> run_node_peer(const std::string& script,
+                                  const std::vector<std::string>& arguments) {
+    std::vector<std::string> words{"node", CUBIST_PEERS "/" + script};
+    words.insert(words.end(), arguments.begin(), arguments.end());
+    return run_for_numbers(words);
 }
 
 void require_agreement(double ours, double peer, double tolerance, const std::string& what) {

@@ -43,6 +43,9 @@ struct Registration {
 /// The wall time of the quickest of `repeats` calls, in milliseconds.
 [[nodiscard]] double best_milliseconds(int repeats, FunctionRef<void()> work);
 
+/// Runs a program with its arguments, and returns the numbers that it prints.
+[[nodiscard]] std::vector<double> run_for_numbers(const std::vector<std::string>& words);
+
 /// Runs a script of `tests/bench/peers` under Node.js, and returns the numbers that it prints.
 [[nodiscard]] std::vector<double> run_node_peer(const std::string& script,
                                                 const std::vector<std::string>& arguments);
