@@ -71,20 +71,21 @@ struct Block {
 
 static_assert(sizeof(Vertex) == 2 * sizeof(glm::vec4) && offsetof(Vertex, normal) == 12);
 
-HWY_INLINE void blend_row(const Affine* palette, const SkinWeights& skin, std::size_t row,
-                          glm::vec4& sum) {
+/// Sums the first `Count` matrices into place `index` of the block.
+template <int Count>
+HWY_INLINE void blend(const Affine* palette, const SkinWeights& skin, Block& block,
+                      std::size_t index) {
     constexpr hn::CappedTag<float, 4> quad;
-    const auto& [matrices, weights] = skin;
-    for (std::size_t i = 0; i < 4; i += hn::MaxLanes(quad)) {
-        auto total =
-            hn::Set(quad, weights.x) * hn::LoadU(quad, &palette[matrices.x].rows[row].x + i);
-        total = hn::MulAdd(hn::Set(quad, weights.y),
-                           hn::LoadU(quad, &palette[matrices.y].rows[row].x + i), total);
-        total = hn::MulAdd(hn::Set(quad, weights.z),
-                           hn::LoadU(quad, &palette[matrices.z].rows[row].x + i), total);
-        total = hn::MulAdd(hn::Set(quad, weights.w),
-                           hn::LoadU(quad, &palette[matrices.w].rows[row].x + i), total);
-        hn::StoreU(total, quad, &sum.x + i);
+    constexpr std::size_t width = hn::MaxLanes(quad);
+#pragma GCC unroll 3
+    for (std::size_t at = 0; at < 12; at += width) {
+        auto sum = hn::Zero(quad);
+#pragma GCC unroll 4
+        for (int slot = 0; slot < Count; ++slot) {
+            const float* numbers = &palette[skin.matrices[slot]].rows[at / 4].x + at % 4;
+            sum = hn::MulAdd(hn::Set(quad, skin.weights[slot]), hn::LoadU(quad, numbers), sum);
+        }
+        hn::StoreU(sum, quad, &block.rows[at / 4][index].x + at % 4);
     }
 }
 
@@ -110,10 +111,12 @@ void skin_in_lanes(std::span<const Affine> palette, std::span<const SkinWeights>
         const std::size_t count = std::min(block_size, vertices.size() - first);
         auto* bytes = reinterpret_cast<char*>(&vertices[first]);
         for (std::size_t i = 0; i < count; ++i) {
-            const SkinWeights skin = weights[first + i];
-            blend_row(palette.data(), skin, 0, block.rows[0][i]);
-            blend_row(palette.data(), skin, 1, block.rows[1][i]);
-            blend_row(palette.data(), skin, 2, block.rows[2][i]);
+            const SkinWeights& skin = weights[first + i];
+            if (skin.weights.z == 0 && skin.weights.w == 0) {
+                blend<2>(palette.data(), skin, block, i);
+            } else {
+                blend<4>(palette.data(), skin, block, i);
+            }
             std::memcpy(&block.fronts[i].x, bytes + 2 * i * half, half);
             std::memcpy(&block.backs[i].x, bytes + (2 * i + 1) * half, half);
         }

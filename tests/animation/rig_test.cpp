@@ -185,6 +185,13 @@ TEST(Ik, SurvivesZeroScaleAndAGoalOnAJoint) {
     }
 }
 
+TEST(Ik, LeavesOutAChainThatWouldTakeTooLong) {
+    Leg leg;
+    leg.chain().links.resize(20'000, {leg.hip});
+    leg.reach({0, 1, 0});
+    EXPECT_THAT(leg.at(leg.ankle), is_near(0, 0, 0));
+}
+
 TEST(Fabrik, ReachesThroughEulerRestRotationsAndIgnoresKeyedOnes) {
     Rig rig;
     const auto root = rig.add(no_bone, rig_y, {0.3F, 1, -0.4F});
