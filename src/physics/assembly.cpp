@@ -38,19 +38,6 @@ btRigidBody::btRigidBodyConstructionInfo describe(const RigidBody& body, btColli
     return info;
 }
 
-/// The limits say all that sets points, sliders and hinges apart.
-std::unique_ptr<btTypedConstraint> make_joint(const Constraint& definition, btRigidBody& a,
-                                              btRigidBody& b, const btTransform& frame_a,
-                                              const btTransform& frame_b) {
-    if (definition.kind == ConstraintKind::cone) {
-        auto cone = std::make_unique<btConeTwistConstraint>(a, b, frame_a, frame_b);
-        const glm::vec3 spans = glm::clamp(definition.turn_max, 0.0F, glm::pi<float>());
-        cone->setLimit(spans.z, spans.y, spans.x);
-        return cone;
-    }
-    return std::make_unique<SixAxisJoint>(definition, a, b, frame_a, frame_b);
-}
-
 } // namespace
 
 Body::Body(const Assembly& assembly, const RigidBody& definition, const Rigid& place)
@@ -66,6 +53,12 @@ Body::Body(const Assembly& assembly, const RigidBody& definition, const Rigid& p
     solid.setFlags(BT_DISABLE_WORLD_GRAVITY);
     solid.setActivationState(DISABLE_DEACTIVATION);
     solid.setUserPointer(this);
+}
+
+bool Body::is_at_mark(const Rigid& place, float leeway) const {
+    constexpr float radians_per_meter = 10;
+    const float distance = owner->creep_ * leeway;
+    return place.is_near(mark, distance, distance * radians_per_meter);
 }
 
 Velocity Body::velocity() const {
@@ -98,9 +91,9 @@ void Assembly::add_joint(const Constraint& definition, const Rigid& frame_on_a,
     Body& a = bodies[definition.body_a];
     Body& b = bodies[definition.body_b];
     if (a.is_dynamic() || b.is_dynamic()) {
-        joints.push_back(make_joint(definition, a.solid, b.solid,
-                                    to_bullet(a.pose.local(frame_on_a), glm::dvec3(0)),
-                                    to_bullet(b.pose.local(frame_on_b), glm::dvec3(0))));
+        joints.push_back(std::make_unique<SixAxisJoint>(
+            definition, a.solid, b.solid, to_bullet(a.pose.local(frame_on_a), glm::dvec3(0)),
+            to_bullet(b.pose.local(frame_on_b), glm::dvec3(0))));
     }
 }
 

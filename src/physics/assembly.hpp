@@ -23,9 +23,9 @@ struct Body {
     Body(const Assembly& assembly, const RigidBody& definition, const Rigid& place);
 
     [[nodiscard]] bool is_dynamic() const { return !solid.isKinematicObject(); }
-    [[nodiscard]] bool is_at_mark(const Rigid& place) const {
-        return place.is_near(mark, 1e-3, 0.01F);
-    }
+
+    /// `leeway` multiplies how far off it may be.
+    [[nodiscard]] bool is_at_mark(const Rigid& place, float leeway = 1) const;
 
     [[nodiscard]] Velocity velocity() const;
     void set_velocity(const Velocity& velocity);
@@ -75,7 +75,8 @@ struct Extent {
 /// Build it on one thread at a time: Bullet numbers its bodies through a global.
 class Assembly {
 public:
-    Assembly() = default;
+    /// A body that stays within `creep` metres of one place counts as resting.
+    explicit Assembly(float creep) : creep_(creep) {}
     Assembly(const Assembly&) = delete;
     Assembly& operator=(const Assembly&) = delete;
     ~Assembly();
@@ -109,6 +110,9 @@ public:
     bool overwhelmed = false;
 
 private:
+    friend struct Body;
+
+    float creep_;
     std::shared_ptr<Island> island_;
 };
 

@@ -111,6 +111,9 @@ struct Island::Simulation {
         filter.pairs = broadphase.getOverlappingPairCache();
         world.getPairCache()->setOverlapFilterCallback(&filter);
         world.setGravity({0, 0, 0});
+        // Each strand is solved by itself, and only until its speeds change by 2 mm/s in a pass.
+        world.getSolverInfo().m_minimumSolverBatchSize = 1;
+        world.getSolverInfo().m_leastSquaresResidualThreshold = 6e-4F;
         world.setForceUpdateAllAabbs(false);
         world.getDispatchInfo().m_useContinuous = false;
     }
@@ -241,6 +244,9 @@ void Island::apply_forces(const Settings& settings) {
 
 void Island::read_poses(double seconds) {
     calm_seconds_ += seconds;
+    undisturbed_seconds_ += seconds;
+    // What still stirs long after the last disturbance is the solver's doing.
+    const auto leeway = static_cast<float>(std::clamp(undisturbed_seconds_ / 2, 1.0, 8.0));
     bool all_sound = true;
     each_body([&](Body& body) {
         if (body.is_dynamic()) {
@@ -252,9 +258,9 @@ void Island::read_poses(double seconds) {
                 all_sound = false;
             }
         }
-        if (!body.is_at_mark(body.pose)) {
+        if (!body.is_at_mark(body.pose, body.is_dynamic() ? leeway : 1)) {
             body.mark = body.pose;
-            wake();
+            calm_seconds_ = 0;
         }
     });
     if (!all_sound) {

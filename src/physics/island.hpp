@@ -33,7 +33,7 @@ public:
 
     /// It falls asleep when no body has moved for a while.
     [[nodiscard]] bool is_asleep() const { return calm_seconds_ > 0.5; }
-    void wake() { calm_seconds_ = 0; }
+    void wake() { calm_seconds_ = undisturbed_seconds_ = 0; }
 
     /// Wakes it if the environment has changed nearby, or a body is being dragged.
     void look_around(const Environment& environment);
@@ -55,7 +55,9 @@ private:
     std::unique_ptr<Simulation> simulation_;
     Surroundings surroundings_;
     glm::dvec3 origin_{0};
+    /// Since a body last moved, and since anything outside last acted on it.
     double calm_seconds_ = 0;
+    double undisturbed_seconds_ = 0;
 };
 
 } // namespace cubist::physics

@@ -60,7 +60,7 @@ private:
     void note_poses();
     [[nodiscard]] bool has_strays(const Subject& subject) const;
 
-    Assembly assembly_;
+    Assembly assembly_{1e-3F};
     std::vector<Tie> ties_;
     std::vector<ImpulseMorph> impulse_morphs_;
     /// For each bone, the tie of the body that drives it.

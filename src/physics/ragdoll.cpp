@@ -7,6 +7,9 @@
 namespace cubist::physics {
 namespace {
 
+/// Limbs that lie on the ground and on each other slip by this much, in metres.
+constexpr float limb_creep = 0.012F;
+
 glm::quat no_further_than(glm::quat turn, float angle) {
     turn = turn.w < 0 ? -turn : turn;
     const glm::vec3 axis = normalize_or({turn.x, turn.y, turn.z}, {1, 0, 0});
@@ -18,6 +21,12 @@ glm::quat inside_cone(glm::quat turn, float swing, float twist) {
     const glm::quat about_x = glm::normalize(glm::quat(turn.w, turn.x, 0, 0));
     return no_further_than(turn * glm::conjugate(about_x), 0.9F * swing) *
            no_further_than(about_x, 0.9F * twist);
+}
+
+/// A thin limb spins so easily that the solver never gets it to lie still.
+void steady_inertia(btRigidBody& body) {
+    const btVector3 inertia = body.getLocalInertia();
+    body.setMassProps(body.getMass(), btVector3(2, 2, 2) * inertia[inertia.maxAxis()]);
 }
 
 /// The rotation turns along the shorter arc, and scale and shear change evenly.
@@ -54,7 +63,7 @@ void RagdollState::prepare(const Model& model) {
     }
     const Snapshot& now = history_[0];
     anatomy_ = find_anatomy(model, now.matrices, options_.bones);
-    assembly_ = std::make_unique<Assembly>();
+    assembly_ = std::make_unique<Assembly>(limb_creep);
     add_bodies();
     add_joints(model);
     ignore_first_overlaps();
@@ -94,6 +103,7 @@ void RagdollState::add_bodies() {
                              .angular_damping = 0.9F,
                              .friction = options_.friction},
                             shown_.back());
+        steady_inertia(assembly_->bodies.back().solid);
         assembly_->bodies.back().set_velocity(
             velocity_between(box_in(history_[1]), shown_.back(),
                              static_cast<float>(history_[0].seconds_since_last)));

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <span>
 
 namespace cubist::physics {
 namespace {
@@ -39,6 +40,13 @@ SixAxisJoint::SixAxisJoint(const Constraint& definition, btRigidBody& a, btRigid
                     definition.turn_stiffness[i] * bullet_scale * bullet_scale};
         axes_[3 + i] = {definition.move_min[i] * bullet_scale,
                         definition.move_max[i] * bullet_scale, definition.move_stiffness[i]};
+    }
+    if (definition.kind == ConstraintKind::cone) {
+        const glm::vec3 spans = glm::clamp(definition.turn_max, 0.0F, half_turn);
+        cone_ = glm::max(glm::vec2(spans.y, spans.z), 0.01F);
+        axes_[0] = {-spans.x, spans.x};
+        axes_[1] = {-2 * half_turn, half_turn};
+        axes_[2] = {1, -1};
     }
 }
 
@@ -92,19 +100,39 @@ void SixAxisJoint::measure_turns(const btMatrix3x3& a, const btMatrix3x3& b) {
     axes_[0].position = angle_of(a_z.dot(b.getColumn(1)), a_z.dot(b.getColumn(2)));
     axes_[1].position = angle_of(-a_z.dot(b_x), cosine);
     axes_[2].position = angle_of(a.getColumn(1).dot(b_x), a.getColumn(0).dot(b_x));
-    const btVector3 spin = m_rbB.getAngularVelocity() - m_rbA.getAngularVelocity();
-    for (int i = 0; i < 3; ++i) {
-        Axis& turn = axes_[i];
+    for (Axis& turn : std::span(axes_).first(3)) {
         turn.position = btAdjustAngleToLimits(turn.position, turn.least, turn.most);
-        turn.note_near_limit(turn.direction.dot(spin));
     }
+}
+
+/// The first axis is the twist about X, and the second the swing of X, whichever way that goes.
+void SixAxisJoint::measure_cone(const btMatrix3x3& a, const btMatrix3x3& b) {
+    const btMatrix3x3 turn = a.transposeTimes(b);
+    Axis& twist = axes_[0];
+    twist.direction = (a.getColumn(0) + b.getColumn(0)).safeNormalize();
+    twist.position = angle_of(turn[2][1] - turn[1][2], turn[1][1] + turn[2][2]);
+
+    const glm::vec3 normal(0, -turn[2][0], turn[1][0]);
+    const glm::vec3 about = normalize_or(normal, {0, 1, 0});
+    Axis& swing = axes_[1];
+    swing.direction = a * to_bullet(about);
+    swing.position = angle_of(glm::length(normal), turn[0][0]);
+    swing.most = 1 / glm::length(glm::vec2(about.y, about.z) / *cone_);
 }
 
 void SixAxisJoint::getInfo1(btConstraintInfo1* info) {
     const btTransform a = m_rbA.getCenterOfMassTransform() * frame_in_a_;
     const btTransform b = m_rbB.getCenterOfMassTransform() * frame_in_b_;
     measure_moves(a, b);
-    measure_turns(a.getBasis(), b.getBasis());
+    if (cone_) {
+        measure_cone(a.getBasis(), b.getBasis());
+    } else {
+        measure_turns(a.getBasis(), b.getBasis());
+    }
+    const btVector3 spin = m_rbB.getAngularVelocity() - m_rbA.getAngularVelocity();
+    for (Axis& turn : std::span(axes_).first(3)) {
+        turn.note_near_limit(turn.direction.dot(spin));
+    }
     *info = {};
     for (const Axis& axis : axes_) {
         info->m_numConstraintRows +=
@@ -115,10 +143,9 @@ void SixAxisJoint::getInfo1(btConstraintInfo1* info) {
 
 void SixAxisJoint::getInfo2(btConstraintInfo2* info) {
     int row = 0;
-    // Asks for a speed along `sign` times the axis, with an impulse between `least` and `most`.
-    const auto add_row = [&](std::size_t axis, float sign, float speed, float least, float most) {
-        const btVector3 direction = sign * axes_[axis].direction;
-        const bool turns = axis < 3;
+    // Asks for a speed about or along a direction, with an impulse between `least` and `most`.
+    const auto add_row = [&](bool turns, const btVector3& direction, float speed, float least,
+                             float most) {
         const btVector3 about_a = turns ? direction : arm_a_.cross(direction);
         const btVector3 about_b = turns ? direction : arm_b_.cross(direction);
         for (int i = 0; i < 3; ++i) {
@@ -134,19 +161,20 @@ void SixAxisJoint::getInfo2(btConstraintInfo2* info) {
     };
     for (std::size_t index = 0; index < axes_.size(); ++index) {
         const Axis& axis = axes_[index];
+        const bool turns = index < 3;
         if (axis.is_sprung()) {
             const float distance = std::abs(axis.position);
-            add_row(index, axis.position > 0 ? -1 : 1, spring_reach * distance * info->fps, 0,
-                    axis.stiffness * distance / info->fps);
+            add_row(turns, axis.position > 0 ? -axis.direction : axis.direction,
+                    spring_reach * distance * info->fps, 0, axis.stiffness * distance / info->fps);
         }
         if (axis.is_locked()) {
-            add_row(index, 1, (axis.least - axis.position) * info->erp * info->fps, -SIMD_INFINITY,
-                    SIMD_INFINITY);
+            add_row(turns, axis.direction, (axis.least - axis.position) * info->erp * info->fps,
+                    -SIMD_INFINITY, SIMD_INFINITY);
         } else if (axis.away_from_limit != 0) {
             const float past =
                 axis.away_from_limit > 0 ? axis.least - axis.position : axis.position - axis.most;
-            add_row(index, axis.away_from_limit, past * (past > 0 ? info->erp : 1) * info->fps, 0,
-                    SIMD_INFINITY);
+            add_row(turns, axis.away_from_limit * axis.direction,
+                    past * (past > 0 ? info->erp : 1) * info->fps, 0, SIMD_INFINITY);
         }
     }
 }

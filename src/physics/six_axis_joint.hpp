@@ -4,14 +4,14 @@
 #include "physics/bullet.hpp"
 
 #include <array>
+#include <optional>
 
 namespace cubist::physics {
 
-/// Limits and springs along and about three axes, for Bullet's solver. Its angles are those of B
-/// as seen from A, as `Rz·Ry·Rx`. A range whose least is above its most is free.
+/// A `Constraint` of any kind, for Bullet's solver.
 ///
-/// Bullet's own six-axis joint lets a body pass a limit and then throws it back, so hair that
-/// rests on its limits shivers for ever. This one stops a body at the limit.
+/// Bullet's own joints let a body pass a limit and then throw it back, so hair or a limb that rests
+/// on its limits shivers for ever. This one stops a body at the limit.
 class SixAxisJoint final : public btTypedConstraint {
 public:
     SixAxisJoint(const Constraint& definition, btRigidBody& a, btRigidBody& b,
@@ -43,10 +43,13 @@ private:
 
     void measure_moves(const btTransform& a, const btTransform& b);
     void measure_turns(const btMatrix3x3& a, const btMatrix3x3& b);
+    void measure_cone(const btMatrix3x3& a, const btMatrix3x3& b);
 
     btTransform frame_in_a_;
     btTransform frame_in_b_;
     bool is_pin_;
+    /// How far a cone swings about Y and about Z.
+    std::optional<glm::vec2> cone_;
     /// The three turns, which the solver should meet first, and then the three moves.
     std::array<Axis, 6> axes_;
     btVector3 arm_a_{0, 0, 0};

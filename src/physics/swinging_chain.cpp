@@ -33,14 +33,22 @@ glm::vec3 find_tip(const Model& model, BoneIndex bone) {
                           : 2.0F * bounds.center();
 }
 
-/// The shortest turn between two directions of any length.
-glm::quat turn_between(glm::vec3 from, glm::vec3 to) {
+/// The shortest turn between two directions of any length, about the origin.
+Affine turn_between(glm::vec3 from, glm::vec3 to) {
     const float lengths = std::sqrt(squared(from) * squared(to));
     const float w = lengths + glm::dot(from, to);
-    if (w > 1e-6F * lengths) {
-        return glm::normalize(glm::quat(w, glm::cross(from, to)));
+    if (!(w > 1e-4F * lengths)) [[unlikely]] {
+        const glm::quat half_turn(0, normalize_or({-from.y, from.x, 0}, {1, 0, 0}));
+        return lengths > 0 ? Affine::compose({}, half_turn) : Affine();
     }
-    return lengths > 0 ? glm::quat(0, normalize_or({-from.y, from.x, 0}, {1, 0, 0})) : no_rotation;
+    // The matrix of the quaternion (w, v), which need not be normalised first.
+    const glm::vec3 v = glm::cross(from, to);
+    const float factor = 2 / (w * w + squared(v));
+    const glm::vec4 u(v * factor, 0);
+    const float cosine = w * w * factor - 1;
+    const glm::vec4 s = w * u;
+    return {{v.x * u + glm::vec4(cosine, -s.z, s.y, 0), v.y * u + glm::vec4(s.z, cosine, -s.x, 0),
+             v.z * u + glm::vec4(-s.y, s.x, cosine, 0)}};
 }
 
 /// How far a ball must move to be `distance` from a point that it is `offset` from.
@@ -100,7 +108,7 @@ SwingingChain::SwingingChain(const Model& model, const Chain& chain)
     }
 }
 
-void SwingingChain::advance(const Frame& frame, const Subject& subject) {
+[[gnu::flatten]] void SwingingChain::advance(const Frame& frame, const Subject& subject) {
     const Steps& steps = frame.steps;
     const Stance before = std::exchange(stance_, subject.stance);
     const glm::vec3 shift(before.frame.position - stance_.frame.position);
@@ -236,18 +244,18 @@ glm::vec3 SwingingChain::way_out(glm::vec3 point) const {
 }
 
 void SwingingChain::turn_bones(const Subject& subject, float blend) {
-    const glm::mat3 to_model = glm::mat3_cast(glm::conjugate(stance_.frame.rotation));
-    glm::quat turn = no_rotation;
-    glm::vec3 animated_pivot = subject.matrices[root_bone()].translation();
-    glm::vec3 pivot = animated_pivot;
+    const glm::mat3 to_model =
+        glm::mat3_cast(glm::conjugate(stance_.frame.rotation)) / stance_.scale;
+    glm::vec3 pivot = subject.matrices[root_bone()].translation();
     for (Link& link : links_) {
-        const glm::vec3 own_pivot = subject.matrices[link.bone].translation();
-        pivot += turn * (own_pivot - std::exchange(animated_pivot, own_pivot));
-        turn = turn_between(turn * (to_model * link.animated),
-                            to_model * glm::mix(link.earlier, link.latest, blend)) *
-               turn;
-        const glm::mat3 axes = glm::mat3_cast(turn);
-        link.change = Affine::from(axes, pivot - axes * own_pivot);
+        const glm::vec3 animated = to_model * link.animated;
+        link.change = turn_between(animated, to_model * glm::mix(link.earlier, link.latest, blend));
+        const glm::vec3 shift =
+            pivot - link.change.vector(subject.matrices[link.bone].translation());
+        pivot += link.change.vector(animated);
+        for (int row = 0; row < 3; ++row) {
+            link.change.rows[row].w = shift[row];
+        }
     }
     for (const auto [bone, link] : passengers_) {
         subject.matrices[bone] = links_[link].change * subject.matrices[bone];
@@ -269,7 +277,7 @@ void SwingingChain::outline(std::vector<Line>& lines) const {
         add_wireframe(BodyShape::capsule,
                       {capsule.radius * stance_.scale, glm::distance(start, end), 0},
                       {stance_.frame.position + glm::dvec3(start + end) / 2.0,
-                       turn_between({0, 1, 0}, end - start)},
+                       turn_between({0, 1, 0}, end - start).rotation()},
                       LineKind::follows, lines);
     }
 }

@@ -1,6 +1,8 @@
 #include "physics/stage.hpp"
 #include "support/matchers.hpp"
 
+#include <rapidcheck/gtest.h>
+
 namespace cubist::test {
 namespace {
 
@@ -48,18 +50,27 @@ TEST(Ragdoll, ComesToRestOnTheGroundInOnePiece) {
                 is_near(stage.point(doll, "body", {0.125F, -0.75F, 0}), 0.02));
 }
 
-TEST(Ragdoll, KeepsItsJointsWithinTheirCones) {
+RC_GTEST_PROP(Ragdoll, FallsAsleepHoweverItLands, (std::int8_t x, std::int8_t y, std::int8_t z)) {
     Dolls stage({.ground = 0});
-    const Instance doll = stage.add(box_figure(), {{0, 1, 0}, rotation_zyx({0.3F, 0, 0.2F})});
+    const Instance doll = stage.add_limp({0, 2.5, 0}, rotation_zyx(glm::vec3(x, y, z)));
+    stage.run(10);
+    RC_ASSERT(stage.world->counts().awake == 0U);
+    RC_ASSERT(std::abs(stage.heights(doll).x) < 0.01);
+}
+
+TEST(Ragdoll, KeepsItsJointsWithinTheirCones) {
+    Dolls stage({.gravity = glm::vec3(0)});
+    const Instance doll = stage.add(box_figure());
     ASSERT_TRUE(stage.world->add_ragdoll(stage.scene, doll, {.swing = 0.4F}));
     ASSERT_TRUE(stage.world->go_limp(stage.scene, doll));
+    ASSERT_TRUE(stage.world->push(doll, {5, 0, 10}, {0.125, 0.1, 0}));
     double widest = 0;
     stage.run(4, [&](double) {
         const double cosine =
             glm::dot(stage.downwards(doll, "body"), stage.downwards(doll, "leg.l"));
         widest = std::max(widest, std::acos(std::min(cosine, 1.0)));
     });
-    EXPECT_NEAR(widest, 0.45, 0.1);
+    EXPECT_NEAR(widest, 0.4, 0.02);
 }
 
 TEST(Ragdoll, StartsFromItsPoseAndVelocity) {

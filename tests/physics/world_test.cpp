@@ -13,7 +13,7 @@ enum class HairKind : std::uint8_t { bodies, chain };
 Model strand_of_bodies() {
     Model model = string_of_bodies(2, {0, -0.25F, 0});
     for (RigidBody& body : model.bodies) {
-        body.linear_damping = 1 - std::exp(-4.0F);
+        body.linear_damping = body.angular_damping = 1 - std::exp(-4.0F);
     }
     return model;
 }
@@ -129,6 +129,24 @@ TEST_P(Hair, CatchesUpOnlySoFarAfterALongFrame) {
     // Five steps show, of a gain of 12 m/s each second.
     EXPECT_NEAR(tip().x, 12 * (5.0 * 6 / 2) / (120 * 120), 0.003);
     EXPECT_NEAR(tip().z, 0, 0.003);
+}
+
+TEST_P(Hair, StaysInReachThroughAMinuteOfShakingAndThenSettles) {
+    for (const std::vector<double>& frames : std::vector<std::vector<double>>{
+             {1.0 / 30}, {1.0 / 60}, {1.0 / 240}, {0.002, 0.03, 0.011, 0.25, 0, 0.017}}) {
+        double reach = 0;
+        double time = 0;
+        for (std::size_t frame = 0; time < 60; ++frame) {
+            time += frames[frame % frames.size()];
+            move_to(glm::sin(glm::dvec3(7, 11, 5) * time) * 0.4);
+            stage.scene.advance(frames[frame % frames.size()]);
+            reach = glm::length(tip()) <= reach ? reach : glm::length(tip());
+        }
+        EXPECT_NEAR(reach, 0.5, 0.05);
+        stage.run(8);
+        EXPECT_EQ(stage.world->counts().awake, 0);
+        expect_to_keep_hanging();
+    }
 }
 
 INSTANTIATE_TEST_SUITE_P(Solvers, Hair, testing::Values(HairKind::bodies, HairKind::chain),
