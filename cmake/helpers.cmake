@@ -1,5 +1,3 @@
-find_package(PkgConfig REQUIRED)
-
 # The settings that every target of ours shares.
 function(cubist_configure target)
   target_compile_features(${target} PUBLIC cxx_std_20)
@@ -24,7 +22,18 @@ function(cubist_library name)
   add_library(cubist::${name} ALIAS cubist_${name})
   cubist_configure(cubist_${name})
   target_include_directories(cubist_${name} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
-  set_target_properties(cubist_${name} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  set_target_properties(cubist_${name} PROPERTIES
+    EXPORT_NAME ${name}
+    POSITION_INDEPENDENT_CODE ON
+    VERSION ${PROJECT_VERSION}
+    SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+  if(BUILD_SHARED_LIBS AND LINUX)
+    set(exports ${PROJECT_SOURCE_DIR}/cmake/exports.map)
+    target_link_options(cubist_${name} PRIVATE LINKER:--version-script=${exports})
+    # The script chooses the symbols, even under a host that hides its own by default.
+    set_target_properties(cubist_${name} PROPERTIES
+      LINK_DEPENDS ${exports} CXX_VISIBILITY_PRESET default)
+  endif()
   if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
     target_compile_options(cubist_${name} PRIVATE -fno-semantic-interposition)
   endif()

@@ -1,10 +1,7 @@
-find_package(glm REQUIRED)
-find_package(tl-expected REQUIRED)
-find_package(fmt REQUIRED GLOBAL)
-find_package(Threads REQUIRED)
-
 cubist_library(core)
-target_link_libraries(cubist_core PUBLIC glm::glm tl::expected PRIVATE fmt::fmt Threads::Threads)
+target_link_libraries(cubist_core
+  PUBLIC glm::glm tl::expected
+  PRIVATE fmt::fmt Threads::Threads $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 
 macro(add_subdirectory_if_present folder)
   file(GLOB present CONFIGURE_DEPENDS ${folder}/CMakeLists.txt)

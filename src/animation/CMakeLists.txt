@@ -1,5 +1,3 @@
-find_package(hwy REQUIRED GLOBAL)
-
 cubist_sources(cubist_core
   animator.cpp appearance.cpp bound_clip.cpp bound_model.cpp channels.cpp clip_clock.cpp
   clip_sampler.cpp controller_player.cpp curve.cpp customization.cpp ik_ccd.cpp ik_fabrik.cpp

@@ -1,7 +1,3 @@
-find_package(Iconv REQUIRED GLOBAL)
-# Only its header is used.
-pkg_check_modules(xxhash REQUIRED libxxhash)
-
 cubist_sources(cubist_core
   affine.cpp diagnostic.cpp encoding.cpp failure.cpp files.cpp hash.cpp key.cpp
   text.cpp thread_pool.cpp)

@@ -1,5 +1,3 @@
-find_package(nlohmann_json REQUIRED)
-
 cubist_sources(cubist_core
   block_state_file.cpp
   connections.cpp
@@ -17,4 +15,3 @@ cubist_sources(cubist_core
   shape.cpp
   tints.cpp
   transformation.cpp)
-target_link_libraries(cubist_core PRIVATE nlohmann_json::nlohmann_json)

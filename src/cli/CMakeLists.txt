@@ -1,5 +1,3 @@
-find_package(CLI11 REQUIRED GLOBAL)
-
 # What the command and the viewer share.
 add_library(cubist_arguments STATIC)
 cubist_configure(cubist_arguments)

@@ -1,6 +1,3 @@
-find_package(OpenGL REQUIRED COMPONENTS EGL GLOBAL)
-find_program(GLAD_PROGRAM glad REQUIRED)
-
 set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
 add_custom_command(
   OUTPUT ${generated}/src/gl.c ${generated}/include/glad/gl.h

@@ -1,5 +1,3 @@
-pkg_check_modules(bullet REQUIRED IMPORTED_TARGET GLOBAL bullet)
-
 cubist_library(physics)
 cubist_sources(cubist_physics
   actor.cpp assembly.cpp bone_geometry.cpp frame.cpp island.cpp island_grouper.cpp limbs.cpp

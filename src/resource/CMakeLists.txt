@@ -1,9 +1,4 @@
-find_package(simdjson REQUIRED GLOBAL)
-find_package(nlohmann_json REQUIRED GLOBAL)
-pkg_check_modules(libzip REQUIRED IMPORTED_TARGET GLOBAL libzip)
-
 cubist_sources(cubist_core
   folder_source.cpp json.cpp json_document.cpp json_syntax.cpp model_proxy.cpp pack_layout.cpp
   pack_layers.cpp pack_stack.cpp read_log.cpp source.cpp zip_source.cpp)
-target_link_libraries(cubist_core PRIVATE
-  simdjson::simdjson nlohmann_json::nlohmann_json PkgConfig::libzip)
+target_link_libraries(cubist_core PRIVATE simdjson::simdjson PkgConfig::libzip)

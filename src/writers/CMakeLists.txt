@@ -1,6 +1,3 @@
-cubist_sources(cubist_core obj.cpp)
-
-find_package(nlohmann_json REQUIRED GLOBAL)
-target_link_libraries(cubist_core PRIVATE nlohmann_json::nlohmann_json)
-cubist_sources(cubist_core glb.cpp glb_bake.cpp glb_clips.cpp glb_curve.cpp glb_file.cpp
-  glb_materials.cpp glb_meshes.cpp glb_nodes.cpp)
+cubist_sources(cubist_core
+  glb.cpp glb_bake.cpp glb_clips.cpp glb_curve.cpp glb_file.cpp glb_materials.cpp glb_meshes.cpp
+  glb_nodes.cpp obj.cpp)

@@ -1,7 +1,4 @@
-find_path(TINYGLTF_INCLUDE_DIR tiny_gltf.h REQUIRED)
-find_package(nlohmann_json REQUIRED GLOBAL)
 target_include_directories(cubist_core SYSTEM PRIVATE ${TINYGLTF_INCLUDE_DIR})
-target_link_libraries(cubist_core PRIVATE nlohmann_json::nlohmann_json)
 
 cubist_sources(cubist_core
   accessor.cpp buffers.cpp clips.cpp document.cpp draco.cpp geometry.cpp json_stream.cpp loader.cpp
@@ -10,14 +7,12 @@ cubist_sources(cubist_core
 target_sources(cubist_core PRIVATE parser.cpp)
 
 if(CUBIST_WITH_DRACO)
-  pkg_check_modules(draco REQUIRED IMPORTED_TARGET GLOBAL draco)
   target_link_libraries(cubist_core PRIVATE PkgConfig::draco)
   set_property(SOURCE draco.cpp TARGET_DIRECTORY cubist_core
     APPEND PROPERTY COMPILE_DEFINITIONS CUBIST_WITH_DRACO)
 endif()
 
 if(CUBIST_WITH_MESHOPT)
-  find_package(meshoptimizer REQUIRED GLOBAL)
   target_link_libraries(cubist_core PRIVATE meshoptimizer::meshoptimizer)
   set_property(SOURCE meshopt.cpp TARGET_DIRECTORY cubist_core
     APPEND PROPERTY COMPILE_DEFINITIONS CUBIST_WITH_MESHOPT)

@@ -1,5 +1,6 @@
-find_package(tinyobjloader REQUIRED GLOBAL)
-target_link_libraries(cubist_core PRIVATE tinyobjloader::tinyobjloader)
+target_include_directories(cubist_core SYSTEM PRIVATE ${TINYOBJLOADER_INCLUDE_DIR})
 
 cubist_sources(cubist_core chunk.cpp lines.cpp loader.cpp materials.cpp mesher.cpp mtl.cpp
   textures.cpp triangulate.cpp)
+# It holds tinyobjloader's implementation, so it is always a unit of its own.
+target_sources(cubist_core PRIVATE tinyobj.cpp)

@@ -3,9 +3,9 @@
 #include "base/failure.hpp"
 #include "base/text.hpp"
 #include "formats/obj/lines.hpp"
+#include "formats/obj/tinyobj.hpp"
 
 #include <fmt/core.h>
-#include <tiny_obj_loader.h>
 
 #include <algorithm>
 #include <cmath>

@@ -2,8 +2,7 @@
 
 #include "cubist/base/files.hpp"
 #include "cubist/base/limits.hpp"
-
-#include <tiny_obj_loader.h>
+#include "formats/obj/tinyobj.hpp"
 
 #include <vector>
 

@@ -1,8 +1,7 @@
 #pragma once
 
 #include "cubist/loading/load_context.hpp"
-
-#include <tiny_obj_loader.h>
+#include "formats/obj/tinyobj.hpp"
 
 #include <span>
 #include <string_view>

@@ -1,0 +1,2 @@
+#define TINYOBJLOADER_IMPLEMENTATION
+#include "formats/obj/tinyobj.hpp"
