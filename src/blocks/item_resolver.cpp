@@ -137,8 +137,7 @@ const ItemNode* branch_of(const RangeNode& range, const Stack& stack) {
     return above == range.entries.begin() ? range.fallback.get() : std::prev(above)->model.get();
 }
 
-/// Null for a node that makes no choice, or has no branch for the stack.
-const ItemNode* chosen_branch(const ItemNode& node, const Stack& stack) {
+const ItemNode* branch_for(const ItemNode& node, const Stack& stack) {
     if (const auto* condition = std::get_if<ConditionNode>(&node.content)) {
         return (stack.flag(condition->property) ? condition->on_true : condition->on_false).get();
     }
@@ -151,6 +150,10 @@ const ItemNode* chosen_branch(const ItemNode& node, const Stack& stack) {
 
 } // namespace
 
+const ItemNode* chosen_branch(const ItemNode& node, const Properties& stack) {
+    return branch_for(node, Stack(stack));
+}
+
 std::vector<ShownNode> resolve_item(const ItemNode& root, const Properties& stack) {
     const Stack reader(stack);
     std::vector<ShownNode> shown;
@@ -161,7 +164,7 @@ std::vector<ShownNode> resolve_item(const ItemNode& root, const Properties& stac
         const auto descend = [&](const ItemNode& child) {
             pending.push_back({&child, next.transformation * child.transformation});
         };
-        if (const ItemNode* branch = chosen_branch(*next.node, reader)) {
+        if (const ItemNode* branch = branch_for(*next.node, reader)) {
             descend(*branch);
         } else if (const auto* composite = std::get_if<CompositeNode>(&next.node->content)) {
             std::for_each(composite->models.rbegin(), composite->models.rend(),

@@ -16,6 +16,9 @@ struct ShownNode {
     Affine transformation;
 };
 
+/// Null for a node that makes no choice, or has no branch for the stack.
+[[nodiscard]] const ItemNode* chosen_branch(const ItemNode& node, const Properties& stack);
+
 /// What a stack shows, in order. It points into the tree.
 [[nodiscard]] std::vector<ShownNode> resolve_item(const ItemNode& root, const Properties& stack);
 

@@ -14,12 +14,6 @@
 namespace cubist::blocks {
 namespace {
 
-/// `ns:stone` for `ns:blockstates/stone.json`.
-Key id_of(const Key& file) {
-    const std::string_view path = file.path().substr(file.path().find('/') + 1);
-    return {file.name_space(), path.substr(0, path.rfind('.'))};
-}
-
 /// Gathers the models that one request shows.
 class Assembly {
 public:
@@ -125,8 +119,7 @@ void show_item_node(LoadContext& context, Assembly& assembly, const ShownNode& s
 /// The item that a bundle holds up, at rest.
 void show_selected_item(LoadContext& context, Assembly& assembly, const Key& id,
                         const Affine& transformation) {
-    const ItemNodePtr root =
-        load_item_definition(context, {id.name_space(), fmt::format("items/{}.json", id.path())});
+    const ItemNodePtr root = load_item_definition(context, java::definition_file(id));
     for (const ShownNode& shown : resolve_item(*root, {})) {
         show_item_node(context, assembly, {shown.node, transformation * shown.transformation},
                        {id});
@@ -162,7 +155,7 @@ Model load_model(LoadContext& context, const Extensions& extensions) {
 
 Model load_block_state(LoadContext& context, const Extensions& extensions) {
     const BlockStateFile file = read_block_state_file(context);
-    const BlockState state{id_of(context.key()), context.options().state};
+    const BlockState state{java::id_of(context.key()), context.options().state};
     const std::vector<const StateCase*> shown = file.select(state.properties);
     Assembly assembly(context, extensions);
     for (const StateCase* entry : shown) {
@@ -187,7 +180,7 @@ Model load_block_state(LoadContext& context, const Extensions& extensions) {
 
 Model load_item(LoadContext& context, const Extensions& extensions) {
     const ItemNode root = read_item_definition(context);
-    const BlockState item{id_of(context.key()), context.options().item};
+    const BlockState item{java::id_of(context.key()), context.options().item};
     const std::vector<ShownNode> shown = resolve_item(root, item.properties);
     Assembly assembly(context, extensions);
     for (const ShownNode& entry : shown) {

@@ -11,20 +11,6 @@
 namespace cubist::blocks {
 namespace {
 
-/// Built from whole numbers, so that faces stay exactly on the block's grid.
-glm::mat3 state_rotation(glm::ivec3 quarter_turns) {
-    const std::array<glm::mat3, 3> clockwise{glm::mat3(1, 0, 0, 0, 0, -1, 0, 1, 0),
-                                             glm::mat3(0, 0, 1, 0, 1, 0, -1, 0, 0),
-                                             glm::mat3(0, -1, 0, 1, 0, 0, 0, 0, 1)};
-    glm::mat3 rotation(1);
-    for (int axis = 0; axis < 3; ++axis) {
-        for (int turn = 0; turn < quarter_turns[axis]; ++turn) {
-            rotation = clockwise[axis] * rotation;
-        }
-    }
-    return rotation;
-}
-
 Direction turned_side(const glm::mat3& rotation, Direction side) {
     return nearest_side(rotation * glm::vec3(offset_of(side)));
 }
@@ -52,6 +38,19 @@ void turn_connection(Connection& connection, const glm::mat3& rotation, const gl
 }
 
 } // namespace
+
+glm::mat3 state_rotation(glm::ivec3 quarter_turns) {
+    const std::array<glm::mat3, 3> clockwise{glm::mat3(1, 0, 0, 0, 0, -1, 0, 1, 0),
+                                             glm::mat3(0, 0, 1, 0, 1, 0, -1, 0, 0),
+                                             glm::mat3(0, -1, 0, 1, 0, 0, 0, 0, 1)};
+    glm::mat3 rotation(1);
+    for (int axis = 0; axis < 3; ++axis) {
+        for (int turn = 0; turn < quarter_turns[axis]; ++turn) {
+            rotation = clockwise[axis] * rotation;
+        }
+    }
+    return rotation;
+}
 
 void Shape::append(Shape other, const Limits& limits) {
     if (faces.empty()) {

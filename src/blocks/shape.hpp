@@ -27,6 +27,9 @@ struct Shape : java::BakedModel {
     void tint(FunctionRef<Rgba(int index)> color_of);
 };
 
+/// How a block state turns a model. Built from whole numbers, so that faces stay on the grid.
+[[nodiscard]] glm::mat3 state_rotation(glm::ivec3 quarter_turns);
+
 /// Where u and v grow on a side whose UVs are the default.
 struct SideAxes {
     glm::ivec3 right;

@@ -39,6 +39,13 @@ Key model_file(const Key& id) { return file_in("models/", id, ".json"); }
 
 Key texture_file(const Key& id) { return file_in("textures/", id, ".png"); }
 
+Key definition_file(const Key& item) { return file_in("items/", item, ".json"); }
+
+Key id_of(const Key& file) {
+    const std::string_view path = file.path().substr(file.path().find('/') + 1);
+    return {file.name_space(), path.substr(0, path.rfind('.'))};
+}
+
 std::string_view without_minecraft(std::string_view id) {
     constexpr std::string_view prefix = "minecraft:";
     return id.starts_with(prefix) ? id.substr(prefix.size()) : id;

@@ -12,6 +12,12 @@ namespace cubist::java {
 /// `ns:block/stone` is in `ns:textures/block/stone.png`.
 [[nodiscard]] Key texture_file(const Key& id);
 
+/// `ns:stick` is in `ns:items/stick.json`.
+[[nodiscard]] Key definition_file(const Key& item);
+
+/// The other way round: without the top folder and the extension.
+[[nodiscard]] Key id_of(const Key& file);
+
 /// `select` for `minecraft:select`. Other namespaces stay.
 [[nodiscard]] std::string_view without_minecraft(std::string_view id);
 

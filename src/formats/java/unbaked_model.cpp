@@ -47,16 +47,6 @@ void read_display(Json json, Display& display) {
     }
 }
 
-Override read_override(Json json, const Key& file) {
-    Override result{.model = ModelReference::read(json.members()["model"], file)};
-    for (const Json threshold : json["predicate"].members()) {
-        result.predicate.push_back(
-            {std::string(without_minecraft(threshold.name())),
-             threshold.is_bool() ? static_cast<float>(threshold.boolean()) : threshold.number()});
-    }
-    return result;
-}
-
 void inherit(LoadContext& context, Json parent_id, UnbakedModel& model) {
     model.parent = load_unbaked(context, ModelReference::read(parent_id, model.origin.file));
     std::size_t depth = 0;
@@ -89,6 +79,16 @@ UnbakedModel read_model_file(LoadContext& context, File file) {
 }
 
 } // namespace
+
+Override read_override(Json json, const Key& holder) {
+    Override result{.model = ModelReference::read(json.members()["model"], holder)};
+    for (const Json threshold : json["predicate"].members()) {
+        result.predicate.push_back(
+            {std::string(without_minecraft(threshold.name())),
+             threshold.is_bool() ? static_cast<float>(threshold.boolean()) : threshold.number()});
+    }
+    return result;
+}
 
 Origin TextureBinding::origin() const {
     return {owner->origin.file, owner->origin.place + "/textures/" + variable->name};

@@ -54,6 +54,9 @@ struct Override {
     ModelReference model;
 };
 
+/// Reads an entry that stands in `holder`. Throws a `Failure`.
+[[nodiscard]] Override read_override(Json json, const Key& holder);
+
 /// A JSON object that is read only when the model is baked.
 struct KeptJson {
     JsonDocument document;
