@@ -152,6 +152,21 @@ void add_check(CLI::App& app, CheckCommand& check) {
     app.add_flag("--json", check.json, "Print JSON");
 }
 
+void add_convert(CLI::App& app, ConvertCommand& convert) {
+    app.add_option("PACK", convert.pack, "A Java resource pack: a folder or a zip")->required();
+    app.add_option("-o,--output", convert.output, "Gets packs/, custom_mappings/ and report.json")
+        ->type_name("DIR")
+        ->required();
+    add_pack_options(app, convert.beneath, "The game's jar, or another pack that is not converted");
+    app.add_option("--base-item", convert.base_items,
+                   "An item that carries the pack's own item models; repeatable")
+        ->type_name("ID")
+        ->allow_extra_args(false);
+    app.add_option("--mappings", convert.mappings, "The format of Geyser's item mappings")
+        ->check(CLI::IsMember({1, 2}))
+        ->capture_default_str();
+}
+
 std::optional<Exit> parse(CLI::App& app, int argc, char** argv) {
     app.set_version_flag("--version", CUBIST_VERSION);
     try {
@@ -182,6 +197,11 @@ Command parse_command(int argc, char** argv) {
     add_check(add_command(app, "check", "Load every model in packs and list what is wrong", check,
                           chosen),
               check);
+    ConvertCommand convert;
+    add_convert(add_command(app, "convert",
+                            "Convert a Java pack for Bedrock players, through Geyser", convert,
+                            chosen),
+                convert);
 
     const std::optional<Exit> exit = parse(app, argc, argv);
     return exit ? *exit : chosen;

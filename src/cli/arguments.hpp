@@ -64,12 +64,22 @@ struct CheckCommand {
     bool json = false;
 };
 
+struct ConvertCommand {
+    std::filesystem::path pack;
+    /// The game's jar, and other packs that are not converted.
+    PackArguments beneath;
+    std::filesystem::path output;
+    std::vector<std::string> base_items;
+    int mappings = 2;
+};
+
 /// Help or an error has been printed, and the program should end.
 struct Exit {
     int status = 0;
 };
 
-using Command = std::variant<Exit, InfoCommand, ExportCommand, RenderCommand, CheckCommand>;
+using Command =
+    std::variant<Exit, InfoCommand, ExportCommand, RenderCommand, CheckCommand, ConvertCommand>;
 
 [[nodiscard]] Command parse_command(int argc, char** argv);
 

@@ -10,6 +10,7 @@ int run(const InfoCommand& command);
 int run(const ExportCommand& command);
 int run(const RenderCommand& command);
 int run(const CheckCommand& command);
+int run(const ConvertCommand& command);
 
 inline int run(const Exit& exit) { return exit.status; }
 

@@ -7,6 +7,10 @@
 int cubist::cli::run(const RenderCommand&) { fail("this cubist was built without OpenGL"); }
 #endif
 
+#ifndef CUBIST_WITH_GEYSER
+int cubist::cli::run(const ConvertCommand&) { fail("this cubist was built without the converter"); }
+#endif
+
 int main(int argc, char** argv) {
     using namespace cubist;
     const Result<int> status = guarded([&] {

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "cubist/texture/image.hpp"
+#include "geyser/geometry.hpp"
+#include "geyser/output.hpp"
+
+#include <fstream>
+#include <map>
+#include <mutex>
+
+namespace cubist::geyser {
+
+/// The Bedrock pack while it is being made. Its files wait on disk, so that they cost no memory.
+///
+/// Any thread may add. A path that is there already is taken to have the same content.
+class Archive {
+public:
+    /// `target` only says on which disk the files wait.
+    explicit Archive(const std::filesystem::path& target);
+
+    void add(const std::string& path, std::string_view content);
+
+    /// Returns its identifier.
+    std::string add(Asset asset);
+
+    /// Adds a PNG that is named by its content, and returns the name for `texture_path`.
+    std::string add(const Image& image);
+
+    /// Of all paths and contents so far.
+    [[nodiscard]] std::string fingerprint() const;
+
+    /// Sorted, and without the time of day.
+    void write_zip(const std::filesystem::path& file);
+
+private:
+    struct Entry {
+        std::uint64_t offset = 0;
+        std::int64_t size = 0;
+        std::string hash;
+    };
+
+    Draft spool_file_;
+    std::ofstream spool_;
+    std::uint64_t spooled_ = 0;
+    std::mutex mutex_;
+    std::map<std::string, Entry> entries_;
+};
+
+} // namespace cubist::geyser
