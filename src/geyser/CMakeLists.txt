@@ -1,9 +1,3 @@
-if(NOT CUBIST_WITH_JAVA)
-  message(FATAL_ERROR "The converter reads Java models: set CUBIST_WITH_GEYSER=OFF too")
-endif()
-pkg_check_modules(libxxhash REQUIRED IMPORTED_TARGET GLOBAL libxxhash)
-pkg_check_modules(stb REQUIRED stb)
-
 cubist_library(geyser)
 cubist_sources(cubist_geyser
   archive.cpp
@@ -35,6 +29,6 @@ cubist_sources(cubist_geyser
   timeline.cpp)
 target_include_directories(cubist_geyser SYSTEM PRIVATE ${stb_INCLUDE_DIRS})
 target_link_libraries(cubist_geyser PUBLIC cubist::core
-  PRIVATE fmt::fmt nlohmann_json::nlohmann_json PkgConfig::libzip PkgConfig::libxxhash)
+  PRIVATE fmt::fmt $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> PkgConfig::libzip)
 # Fused multiplication would make icons differ between processors.
 target_compile_options(cubist_geyser PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-ffp-contract=off>)

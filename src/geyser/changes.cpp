@@ -70,7 +70,9 @@ Difference compare(Inputs& inputs, const Key& file) {
         return is_complete(reader, own) ? Difference::shape : Difference::none;
     }
     Reader game(inputs.original, file);
-    return difference_of(own, item_figure(game, parts, unused));
+    const Figure games = item_figure(game, parts, unused);
+    // A head or a chest whose parent is from another version of the game has no shape either.
+    return games.is_special && own.skins.empty() ? Difference::none : difference_of(own, games);
 }
 
 } // namespace

@@ -154,8 +154,8 @@ private:
         return overrides;
     }
 
-    [[nodiscard]] std::vector<Rgba> tints_of(const Key& item) const {
-        const std::optional<Look> ordinary = ordinary_look(inputs_, item);
+    [[nodiscard]] std::vector<Rgba> tints_of(const Key& item,
+                                             const std::optional<Look>& ordinary) const {
         std::vector<Rgba> tints = ordinary && !ordinary->held.empty()
                                       ? ordinary->held[0].tints
                                       : std::vector{blocks::usual_layer_tint(
@@ -167,13 +167,36 @@ private:
         return tints;
     }
 
+    /// Whether a model without overrides is an item's own, and no definition leads to it. Before
+    /// 1.21.4 it may also be a template, or a state of another item, such as `bow_pulling_0`.
+    [[nodiscard]] bool stands_for_item(const Key& item) const {
+        if (inputs_.beneath.empty() || !is_item(item)) {
+            return false;
+        }
+        if (!game_items_.empty()) {
+            return !inputs_.game.contains(own_model(item));
+        }
+        constexpr std::array templates{"generated", "handheld", "template_", "broken_", "tooting_"};
+        const std::string_view name = item.path();
+        for (std::size_t end = name.find('_'); end != std::string_view::npos;
+             end = name.find('_', end + 1)) {
+            const Key other = own_model(name.substr(0, end));
+            if (inputs_.game.contains(other) &&
+                std::ranges::count(
+                    Reader(inputs_.original, other).model({other})->overrides, own_model(item),
+                    [](const java::Override& entry) { return entry.model.file; }) > 0) {
+                return false;
+            }
+        }
+        return std::ranges::none_of(templates,
+                                    [name](const char* start) { return name.starts_with(start); });
+    }
+
     /// Nothing if the game's own definition is what leads to the model.
     [[nodiscard]] std::optional<Finding> from_model(const Key& item) const {
         const Key file = own_model(item);
         const std::vector<java::Override> overrides = read_overrides(file);
-        const bool stands_alone = !inputs_.beneath.empty() && is_item(item) &&
-                                  (game_items_.empty() || !inputs_.game.contains(file));
-        if (overrides.empty() && (!stands_alone || changes_.keeps_look(file))) {
+        if (overrides.empty() && (changes_.keeps_look(file) || !stands_for_item(item))) {
             return std::nullopt;
         }
         notes_.used_models.add(file);
@@ -188,9 +211,16 @@ private:
                     "not compared with the game's model for want of its jar, and taken to be {}",
                     changes_.keeps_look(file) ? "the same" : "different"));
         }
-        Finding finding{file, {item}, override_rules(item, overrides, tints_of(item), notes_)};
+        const std::optional<Look> ordinary = ordinary_look(inputs_, item);
+        Finding finding{
+            file, {item}, override_rules(item, overrides, tints_of(item, ordinary), notes_)};
         mark_ordinary(finding.rules, item,
                       [&file](const Look& look) { return look.held[0].model.file == file; });
+        for (Rule& rule : finding.rules) {
+            if (ordinary && rule.is_ordinary && rule.look.held[0].model.file == file) {
+                rule.look = *ordinary;
+            }
+        }
         return finding;
     }
 

@@ -1,9 +1,9 @@
 #pragma once
 
+#include "base/hash.hpp"
 #include "formats/java/ids.hpp"
 
 #include <fmt/format.h>
-#include <xxhash.h>
 
 #include <string>
 #include <string_view>
@@ -14,7 +14,7 @@ namespace cubist::geyser {
 
 /// Sixteen hexadecimal digits, the same on every machine.
 [[nodiscard]] inline std::string hashed(std::string_view text) {
-    return fmt::format("{:016x}", XXH3_64bits(text.data(), text.size()));
+    return fmt::format("{:016x}", hash_bytes(text));
 }
 
 /// As a Bedrock pack refers to an image: without `.png`.
