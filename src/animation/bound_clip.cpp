@@ -50,14 +50,16 @@ BoundClip::Operation BoundClip::operation_of(const Track& track) {
 /// Taking the rest pose out is linear, so it can be done to the polynomial.
 Cubic BoundClip::as_change(Cubic values, const BoundTrack& track) {
     const Operation operation = operation_of(*track.source);
+    if (operation == Operation::turn && !track.source->absolute) {
+        for (glm::vec4& term : values.terms) {
+            term = as_vector(as_quaternion(track.rest) * as_quaternion(term));
+        }
+    }
     if (operation == Operation::scale) {
         values.terms[0] -= 1.0F;
-    } else if (operation == Operation::add && track.source->absolute) {
+    } else if (operation == Operation::turn ||
+               (operation == Operation::add && track.source->absolute)) {
         values.terms[0] -= track.rest;
-    } else if (operation == Operation::turn && track.source->absolute) {
-        for (glm::vec4& term : values.terms) {
-            term = as_vector(glm::conjugate(as_quaternion(track.rest)) * as_quaternion(term));
-        }
     }
     if (track.source->channel == Channel::angles) {
         for (glm::vec4& term : values.terms) {
@@ -114,70 +116,92 @@ void BoundClip::index_segments() {
     }
 }
 
-glm::vec4 BoundClip::sample_exactly(const BoundTrack& track, const Segment& segment, float progress,
-                                    glm::vec4 so_far, ScriptScope& scope) const {
+/// For a span that is no polynomial, or that lies several past its slice's entry.
+[[gnu::noinline]] glm::vec4 BoundClip::sample_slowly(std::size_t column,
+                                                     const Sample& sample) const {
+    const BoundTrack& track = tracks_[column];
+    const Segment* first = &segments_[track.first_segment];
+    const Segment* segment = &segments_[sample.row[column]];
+    if (sample.time >= segment->end) {
+        segment = std::ranges::upper_bound(segment, first + track.source->keys.size(), sample.time,
+                                           {}, &Segment::end);
+    }
+    const float progress = (sample.time - segment->start) * segment->progress_per_second;
+    if (segment->is_cubic) {
+        return segment->cubic.at(progress);
+    }
+
+    ScriptScope& scope = *sample.scope;
     scope.set(Query::key_frame_lerp_time, progress);
     const auto resolve = [&](const KeyValue& key) {
         glm::vec4 value = key.constant;
         for (glm::length_t i = 0; i < 3; ++i) {
             if (key.programs[i] != no_program && value[i] != 0) {
-                scope.context.self = so_far[i] / value[i];
+                scope.context.self = sample.pose[track.channel][i] / value[i];
                 value[i] *= scope.run(functions_[key.programs[i]]);
             }
         }
         return value;
     };
-    const auto span = static_cast<std::size_t>(&segment - &segments_[track.first_segment]);
-    const glm::vec4 value = sample_span(*track.source, span, progress, resolve, track.rest);
-    return as_change({{value}}, track).terms[0];
+    return as_change({{sample_span(*track.source, segment - first, progress, resolve, track.rest)}},
+                     track)
+        .terms[0];
 }
 
-template <BoundClip::Operation operation>
-void BoundClip::apply(Channels pose, float time, float weight, const std::uint32_t* row,
-                      ScriptScope& scope) const {
-    constexpr auto kind = static_cast<std::size_t>(operation);
-    const Segment* segments = segments_.data();
-    for (std::size_t column = first_track_[kind]; column < first_track_[kind + 1]; ++column) {
-        const BoundTrack& track = tracks_[column];
-        const Segment* segment = segments + row[column];
-        if (time >= segment->end && time >= (++segment)->end) [[unlikely]] {
-            const Segment* last = segments + track.first_segment + track.source->keys.size();
-            segment = std::ranges::upper_bound(segment, last, time, {}, &Segment::end);
-        }
-
-        glm::vec4& channel = pose[track.channel];
-        const float progress = (time - segment->start) * segment->progress_per_second;
-        const glm::vec4 change = segment->is_cubic
-                                     ? segment->cubic.at(progress)
-                                     : sample_exactly(track, *segment, progress, channel, scope);
-        if constexpr (operation == Operation::add) {
-            channel += weight * change;
-        } else if constexpr (operation == Operation::scale) {
-            channel *= 1.0F + weight * change;
-        } else if constexpr (operation == Operation::turn) {
-            const glm::quat turn = as_quaternion(change);
-            channel = as_vector(
-                as_quaternion(channel) *
-                (weight == 1 ? turn : glm::slerp(no_rotation, glm::normalize(turn), weight)));
+/// Flattened, because glm's operators become SIMD instructions only once they are inlined.
+template <class Combine>
+[[gnu::flatten]] void BoundClip::apply(Operation operation, const Sample& sample,
+                                       Combine combine) const {
+    const Segment* const segments = segments_.data();
+    const BoundTrack* const tracks = tracks_.data();
+    const Sample local = sample;
+    const std::size_t end = first_track_[static_cast<std::size_t>(operation) + 1];
+    for (std::size_t column = first_track_[static_cast<std::size_t>(operation)]; column < end;
+         ++column) {
+        const Segment* segment = segments + local.row[column];
+        segment += local.time >= segment->end ? 1 : 0;
+        glm::vec4& channel = local.pose[tracks[column].channel];
+        if (segment->is_cubic && local.time < segment->end) [[likely]] {
+            const float progress = (local.time - segment->start) * segment->progress_per_second;
+            channel = combine(channel, segment->cubic.at(progress), tracks[column].rest);
         } else {
-            channel = glm::mix(channel, change, weight);
+            channel = combine(channel, sample_slowly(column, sample), tracks[column].rest);
         }
     }
 }
 
-void BoundClip::add_to(Channels pose, float time, float weight, ScriptScope& scope) const {
+void BoundClip::add_to(Channels pose, bool is_at_rest, float time, float weight,
+                       ScriptScope& scope) const {
     if (clip_->overrides_earlier) {
         reset(pose);
     }
     time = std::clamp(time, 0.0F, 1e30F);
-    scope.set(Query::anim_time, time);
-    const auto slice = static_cast<std::size_t>(
-        std::min(time * slices_per_second_, static_cast<float>(slice_count_ - 1)));
-    const std::uint32_t* row = slices_.data() + slice * tracks_.size();
-    apply<Operation::add>(pose, time, weight, row, scope);
-    apply<Operation::scale>(pose, time, weight, row, scope);
-    apply<Operation::turn>(pose, time, weight, row, scope);
-    apply<Operation::replace>(pose, time, weight, row, scope);
+    const auto slice =
+        static_cast<int>(std::min(time * slices_per_second_, static_cast<float>(slice_count_ - 1)));
+    const Sample sample{pose, time, slices_.data() + slice * tracks_.size(), &scope};
+
+    const auto add = [weight](glm::vec4 so_far, glm::vec4 change, glm::vec4) {
+        return so_far + weight * change;
+    };
+    apply(Operation::add, sample, add);
+    apply(Operation::scale, sample, [weight](glm::vec4 so_far, glm::vec4 change, glm::vec4) {
+        return so_far * (1.0F + weight * change);
+    });
+    if (is_at_rest && weight == 1) {
+        apply(Operation::turn, sample, add);
+    } else {
+        apply(Operation::turn, sample,
+              [weight](glm::vec4 so_far, glm::vec4 change, glm::vec4 rest) {
+                  const glm::quat turn =
+                      glm::conjugate(as_quaternion(rest)) * as_quaternion(rest + change);
+                  return as_vector(
+                      as_quaternion(so_far) *
+                      (weight == 1 ? turn : glm::slerp(no_rotation, glm::normalize(turn), weight)));
+              });
+    }
+    apply(Operation::replace, sample, [weight](glm::vec4 so_far, glm::vec4 value, glm::vec4) {
+        return glm::mix(so_far, value, weight);
+    });
     for (const std::uint32_t channel : unparented_) {
         pose[channel].w = std::min(pose[channel].w + weight, 1.0F);
     }

@@ -27,7 +27,8 @@ public:
     }
     [[nodiscard]] bool ignores_parent_rotation() const { return !unparented_.empty(); }
 
-    void add_to(Channels pose, float time, float weight, ScriptScope& scope) const;
+    /// On a pose that is still at rest, rotations need no product.
+    void add_to(Channels pose, bool is_at_rest, float time, float weight, ScriptScope& scope) const;
 
     /// Puts the channels that it drives back to rest.
     void reset(Channels pose) const;
@@ -42,13 +43,22 @@ private:
     /// How a track's change from rest meets the pose.
     enum class Operation : std::uint8_t { add, scale, turn, replace };
 
-    struct Segment {
-        /// Of the change from rest.
+    struct alignas(16) Segment {
+        /// Of the value less the rest pose's; for a factor, less 1.
         Cubic cubic;
         float start = 0;
         float progress_per_second = 0;
         float end = 0;
         bool is_cubic = false;
+    };
+
+    /// One sample of the clip.
+    struct Sample {
+        Channels pose;
+        float time = 0;
+        /// Its row of `slices_`.
+        const std::uint32_t* row = nullptr;
+        ScriptScope* scope = nullptr;
     };
 
     struct BoundTrack {
@@ -63,12 +73,9 @@ private:
     void add_segments(BoundTrack& track);
     void index_segments();
 
-    template <Operation operation>
-    void apply(Channels pose, float time, float weight, const std::uint32_t* row,
-               ScriptScope& scope) const;
-    [[nodiscard]] glm::vec4 sample_exactly(const BoundTrack& track, const Segment& segment,
-                                           float progress, glm::vec4 so_far,
-                                           ScriptScope& scope) const;
+    template <class Combine>
+    void apply(Operation operation, const Sample& sample, Combine combine) const;
+    [[nodiscard]] glm::vec4 sample_slowly(std::size_t column, const Sample& sample) const;
 
     std::shared_ptr<const Clip> clip_;
     std::vector<molang::Function> functions_;

@@ -2,6 +2,8 @@
 
 #include "cubist/model/model.hpp"
 
+#include <array>
+#include <cstddef>
 #include <cstdint>
 #include <span>
 
@@ -30,14 +32,20 @@ struct ChannelLayout {
 [[nodiscard]] inline glm::vec4 as_vector(glm::quat q) { return {q.x, q.y, q.z, q.w}; }
 [[nodiscard]] inline glm::quat as_quaternion(glm::vec4 v) { return {v.w, v.x, v.y, v.z}; }
 
-/// One instance's channels: a lane of a block, in which each channel has `pose_lanes` values side
-/// by side. Orientations need not be unit. The w of `angles` is 1 where a bone ignores its parents'
-/// rotation.
+/// One channel of every instance in a block.
+struct alignas(64) LaneChannel {
+    std::array<glm::vec4, pose_lanes> lanes;
+    /// With a size that is a power of two, one lane would crowd into a quarter of the cache's sets.
+    std::array<std::byte, 64> spacing;
+};
+
+/// One instance's channels: a lane of a block. Orientations need not be unit. The w of `angles` is
+/// 1 where a bone ignores its parents' rotation.
 class Channels {
 public:
-    explicit Channels(glm::vec4* first) : first_(first) {}
+    Channels(LaneChannel* block, std::size_t lane) : block_(block), lane_(lane) {}
 
-    glm::vec4& operator[](std::size_t channel) const { return first_[channel * pose_lanes]; }
+    glm::vec4& operator[](std::size_t channel) const { return block_[channel].lanes[lane_]; }
 
     [[nodiscard]] glm::vec4& of(std::size_t bone, Channel channel) const {
         return (*this)[ChannelLayout::of_bone(bone, channel)];
@@ -63,7 +71,8 @@ public:
     }
 
 private:
-    glm::vec4* first_;
+    LaneChannel* block_;
+    std::size_t lane_;
 };
 
 /// Whether Euler angles that are more than half a turn apart are mixed through the nearer way

@@ -38,6 +38,7 @@ std::shared_ptr<const Asset> successor(const std::shared_ptr<const Asset>& asset
 /// Adds clips to a pose, and remembers what it met.
 struct ClipAdder {
     ScriptScope& scope;
+    /// Until the first clip is added.
     bool pose_is_at_rest = true;
     bool met_unparented = false;
 
@@ -46,7 +47,7 @@ struct ClipAdder {
         scope.set(Query::anim_time, seconds);
         weight *= clip.blend_weight(scope);
         if (weight != 0) {
-            clip.add_to(pose, seconds, weight, scope);
+            clip.add_to(pose, std::exchange(pose_is_at_rest, false), seconds, weight, scope);
             met_unparented = met_unparented || clip.ignores_parent_rotation();
         }
     }
@@ -230,7 +231,6 @@ bool LayerStack::evaluate(const BoundModel& model, Channels pose, const MixingRo
     ClipAdder adder{scope};
     if (behavior_) {
         adder.add(pose, *behavior_);
-        adder.pose_is_at_rest = false;
     }
     for (auto first = playbacks_.begin(); first != playbacks_.end();) {
         const auto end = std::find_if(first, playbacks_.end(), [first](const Playback& playback) {
@@ -248,7 +248,6 @@ bool LayerStack::evaluate(const BoundModel& model, Channels pose, const MixingRo
             adder.lay_over_weighted(room.target, *first, room.masked, layout);
             mix_channels(pose, room.target, layout, first->presence, {}, Turns::shortest);
         }
-        adder.pose_is_at_rest = false;
     }
     return adder.met_unparented;
 }

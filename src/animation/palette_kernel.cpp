@@ -34,9 +34,9 @@ struct Quaternion {
 
 HWY_INLINE Floats splat(float value) { return hn::Set(tag, value); }
 
-HWY_INLINE Quaternion load_vectors(const glm::vec4* vectors) {
+HWY_INLINE Quaternion load_vectors(const LaneChannel& channel, std::size_t lane) {
     Quaternion result{splat(0), splat(0), splat(0), splat(0)};
-    hn::LoadInterleaved4(tag, &vectors->x, result.x, result.y, result.z, result.w);
+    hn::LoadInterleaved4(tag, &channel.lanes[lane].x, result.x, result.y, result.z, result.w);
     return result;
 }
 
@@ -101,11 +101,11 @@ HWY_INLINE void turn(Floats angle, Floats& along, Floats& next, Floats& last, Fl
     w = hn::NegMulAdd(sine, old.x, cosine * old.w);
 }
 
-HWY_INLINE Matrix local_matrix(const glm::vec4* channels) {
-    const Quaternion position = load_vectors(channels);
-    const Quaternion angles = load_vectors(channels + pose_lanes);
-    Quaternion q = load_vectors(channels + 2 * pose_lanes);
-    const Quaternion scale = load_vectors(channels + 3 * pose_lanes);
+HWY_INLINE Matrix local_matrix(const LaneChannel* channels, std::size_t lane) {
+    const Quaternion position = load_vectors(channels[0], lane);
+    const Quaternion angles = load_vectors(channels[1], lane);
+    Quaternion q = load_vectors(channels[2], lane);
+    const Quaternion scale = load_vectors(channels[3], lane);
     turn(angles.x, q.x, q.y, q.z, q.w);
     turn(angles.y, q.y, q.z, q.x, q.w);
     turn(angles.z, q.z, q.x, q.y, q.w);
@@ -136,12 +136,25 @@ HWY_INLINE std::array<float, width> numbers_of(Floats lanes) {
     return numbers;
 }
 
-void compose_bones_in_lanes(std::span<const BoneIndex> parents, const glm::vec4* channels,
+void fill_channels_in_lanes(std::span<const glm::vec4> rest, LaneChannel* channels) {
+    for (const glm::vec4& value : rest) {
+#if HWY_TARGET == HWY_SCALAR
+        channels->lanes.fill(value);
+#else
+        const Floats repeated = hn::LoadDup128(tag, &value.x);
+        for (std::size_t lane = 0; lane < pose_lanes; lane += width / 4) {
+            hn::Store(repeated, tag, &channels->lanes[lane].x);
+        }
+#endif
+        ++channels;
+    }
+}
+
+void compose_bones_in_lanes(std::span<const BoneIndex> parents, const LaneChannel* channels,
                             LaneMatrix* matrices, Palettes palettes) {
     for (std::size_t lane = 0; lane < palettes.size(); lane += width) {
         for (std::size_t bone = 0; bone < parents.size(); ++bone) {
-            Matrix matrix =
-                local_matrix(channels + bone * ChannelLayout::per_bone * pose_lanes + lane);
+            Matrix matrix = local_matrix(channels + bone * ChannelLayout::per_bone, lane);
             if (parents[bone] != no_bone) {
                 matrix = multiply(load(matrices[parents[bone]], lane), matrix);
             }
@@ -210,11 +223,16 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace cubist {
 
+HWY_EXPORT(fill_channels_in_lanes);
 HWY_EXPORT(compose_bones_in_lanes);
 HWY_EXPORT(compose_joints_in_lanes);
 HWY_EXPORT(measure_poses_in_lanes);
 
-void compose_bones(std::span<const BoneIndex> parents, const glm::vec4* channels,
+void fill_channels(std::span<const glm::vec4> rest, LaneChannel* channels) {
+    HWY_DYNAMIC_DISPATCH(fill_channels_in_lanes)(rest, channels);
+}
+
+void compose_bones(std::span<const BoneIndex> parents, const LaneChannel* channels,
                    LaneMatrix* matrices, Palettes palettes) {
     HWY_DYNAMIC_DISPATCH(compose_bones_in_lanes)(parents, channels, matrices, palettes);
 }

@@ -33,8 +33,11 @@ struct PoseExtent {
 /// Where each instance's palette starts.
 using Palettes = std::span<Affine* const>;
 
+/// Sets every lane of each channel to its value in `rest`.
+void fill_channels(std::span<const glm::vec4> rest, LaneChannel* channels);
+
 /// Turns channels into the bones' model-space matrices, in `matrices` and in the palettes.
-void compose_bones(std::span<const BoneIndex> parents, const glm::vec4* channels,
+void compose_bones(std::span<const BoneIndex> parents, const LaneChannel* channels,
                    LaneMatrix* matrices, Palettes palettes);
 
 /// Reads the bones back from palettes that have been changed since.

@@ -30,8 +30,7 @@ float overreach(const MeshReach& reach, std::span<const float> weights) {
 
 void Poser::reserve(const BoundModel& model) {
     const ChannelLayout& layout = model.layout();
-    // One more, so that a model without channels still has lanes to point at.
-    grow(channels_, (layout.size() + 1) * pose_lanes);
+    grow(channels_, layout.size());
     grow(mixing_room_, channels_.size());
     grow(matrices_, model.model->skeleton.palette_size());
     grow(bones_, layout.bones);
@@ -45,22 +44,19 @@ Palettes Poser::prepare(const BoundModel& model, std::span<const PoseJob> jobs) 
 }
 
 void Poser::animate(const BoundModel& model, std::span<const PoseJob> jobs, Palettes palettes) {
-    glm::vec4* channel = channels_.data();
-    for (const glm::vec4 rest : model.targets.rest()) {
-        channel = std::fill_n(channel, pose_lanes, rest);
-    }
-    const MixingRoom room{Channels(mixing_room_.data()), Channels(&mixing_room_[1]),
-                          Channels(&mixing_room_[2])};
+    fill_channels(model.targets.rest(), channels_.data());
+    const MixingRoom room{Channels(mixing_room_.data(), 0), Channels(mixing_room_.data(), 1),
+                          Channels(mixing_room_.data(), 2)};
     for (std::size_t lane = 0; lane < jobs.size(); ++lane) {
-        jobs[lane].animator->evaluate(model, jobs[lane].host, Channels(&channels_[lane]), room,
-                                      rotations_);
+        jobs[lane].animator->evaluate(model, jobs[lane].host, Channels(channels_.data(), lane),
+                                      room, rotations_);
     }
     compose_bones(model.parents, channels_.data(), matrices_.data(), palettes);
 }
 
 void Poser::read_bones(const BoundModel& model, std::size_t lane) {
     for (std::size_t bone = 0; bone < model.parents.size(); ++bone) {
-        bones_[bone] = Channels(&channels_[lane]).bone(bone);
+        bones_[bone] = Channels(channels_.data(), lane).bone(bone);
     }
 }
 

@@ -36,8 +36,8 @@ private:
     void solve_rig(const BoundModel& model, const PoseJob& job, RigPhase phase);
     void finish(const BoundModel& model, std::span<const PoseJob> jobs, Palettes palettes);
 
-    std::vector<glm::vec4> channels_;
-    std::vector<glm::vec4> mixing_room_;
+    std::vector<LaneChannel> channels_;
+    std::vector<LaneChannel> mixing_room_;
     std::vector<LaneMatrix> matrices_;
     std::vector<BonePose> bones_;
     std::vector<glm::quat> rotations_;

@@ -1,0 +1,1 @@
+cubist_test(scene controller_test.cpp instance_test.cpp playback_test.cpp query_test.cpp)
