@@ -3,7 +3,6 @@
 #include "cubist/model/model.hpp"
 
 #include <array>
-#include <cstddef>
 #include <cstdint>
 #include <span>
 
@@ -35,8 +34,6 @@ struct ChannelLayout {
 /// One channel of every instance in a block.
 struct alignas(64) LaneChannel {
     std::array<glm::vec4, pose_lanes> lanes;
-    /// With a size that is a power of two, one lane would crowd into a quarter of the cache's sets.
-    std::array<std::byte, 64> spacing;
 };
 
 /// One instance's channels: a lane of a block. Orientations need not be unit. The w of `angles` is

@@ -41,7 +41,7 @@ std::optional<TriangleHit> hit_triangle(const std::array<glm::vec3, 3>& corners,
     if (facing == 0) {
         return std::nullopt;
     }
-    const glm::vec3 across = glm::cross(direction, corners[0]) / facing;
+    const glm::vec3 across = glm::cross(corners[0], direction) / facing;
     const float second = glm::dot(across, second_edge);
     const float third = -glm::dot(across, first_edge);
     const std::array weights{1 - second - third, second, third};
