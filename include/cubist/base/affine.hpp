@@ -65,11 +65,11 @@ struct Affine {
     }
 
     [[nodiscard]] Affine operator*(const Affine& inner) const {
-        const auto times_inner = [&inner](glm::vec4 row) {
-            return row.x * inner.rows[0] + row.y * inner.rows[1] + row.z * inner.rows[2] +
-                   glm::vec4(0, 0, 0, row.w);
-        };
-        return {{times_inner(rows[0]), times_inner(rows[1]), times_inner(rows[2])}};
+        const auto& [a, b, c] = inner.rows;
+        const auto& [x, y, z] = rows;
+        const glm::vec4 d(0, 0, 0, 1);
+        return {{x.x * a + x.y * b + x.z * c + x.w * d, y.x * a + y.y * b + y.z * c + y.w * d,
+                 z.x * a + z.y * b + z.z * c + z.w * d}};
     }
 
     bool operator==(const Affine&) const = default;

@@ -36,6 +36,10 @@ struct RigidBody {
 enum class ConstraintKind : std::uint8_t { spring, six_axis, point, cone, slider, hinge };
 
 /// A joint between two rigid bodies. Limits and springs are along and about the axes of its frame.
+///
+/// Angles are B's as seen from A, as `Rz·Ry·Rx`, and an axis whose min is above its max is free.
+/// The limits say all, except that a cone twists about X by `turn_max.x` and swings by the other
+/// two.
 struct Constraint {
     std::string name;
     ConstraintKind kind = ConstraintKind::spring;
