@@ -158,7 +158,7 @@ std::vector<Instance> add_mixed_crowd(Stage& stage, int count) {
                             frozen(box_figure())};
     std::vector<Instance> crowd;
     for (int i = 0; i < count; ++i) {
-        const Transform place{{i / 9 * 6.0, 0.4 + i % 9 * 0.3, 0},
+        const Transform place{{(i - i % 9) * 0.7, 0.4 + i % 9 * 0.3, 0},
                               rotation_zyx({1.5F, 0.1F * static_cast<float>(i), 0})};
         crowd.push_back(or_throw(stage.scene.create_instance(models.at(i % 3), place)));
         if (i % 3 == 1) {

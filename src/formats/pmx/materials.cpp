@@ -124,6 +124,7 @@ public:
             images_.try_emplace(key);
         }
         std::vector<decltype(images_)::value_type*> pending;
+        pending.reserve(images_.size());
         for (auto& entry : images_) {
             pending.push_back(&entry);
         }

@@ -23,7 +23,8 @@ struct StoredName {
     std::string_view bytes;
     bool fills_field = false;
 
-    auto operator<=>(const StoredName&) const = default;
+    /// Fields of one list are equally long, so the bytes decide.
+    bool operator<(const StoredName& other) const { return bytes < other.bytes; }
 };
 
 using KeysByName = std::map<StoredName, std::vector<MotionKey>>;

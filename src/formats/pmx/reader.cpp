@@ -36,7 +36,7 @@ std::size_t ByteReader::count(std::size_t entry_size) {
 
 glm::quat ByteReader::quaternion() {
     const glm::dvec4 xyzw = numbers<4>();
-    return glm::quat(glm::normalize(glm::dquat(xyzw.w, -xyzw.x, -xyzw.y, xyzw.z)));
+    return glm::normalize(glm::dquat(xyzw.w, -xyzw.x, -xyzw.y, xyzw.z));
 }
 
 PmxReader::PmxReader(std::string_view bytes, LoadContext& context) : ByteReader(bytes, context) {

@@ -212,7 +212,7 @@ TEST(PmxMaterials, SurviveMissingImages) {
 }
 
 TEST(PmxPhysics, BodiesAndJointsAreMirrored) {
-    const float quarter = glm::half_pi<float>();
+    const auto quarter = glm::half_pi<float>();
     mmd::Pmx pmx{.bodies = {{0, 2, {1, 2, 0}, {0, 0, 10}, {quarter, quarter, 0}}, {.bone = -1}}};
     pmx.joints = {
         {0,
