@@ -1,7 +1,6 @@
-# The settings that every target of ours shares.
-function(cubist_configure target)
+# The settings that every target of ours shares. Like a host, it sees the public headers alone.
+function(cubist_configure_host target)
   target_compile_features(${target} PUBLIC cxx_std_20)
-  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/src)
   set_target_properties(${target} PROPERTIES
     CXX_EXTENSIONS OFF
     RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin
@@ -14,6 +13,12 @@ function(cubist_configure target)
       -fno-math-errno
       $<$<BOOL:${CUBIST_STRICT}>:-Werror>)
   endif()
+endfunction()
+
+# The same, with the private headers too.
+function(cubist_configure target)
+  cubist_configure_host(${target})
+  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/src)
 endfunction()
 
 # Makes the library cubist_<name>, which hosts link as cubist::<name>.

@@ -6,11 +6,13 @@ build_packages=(
     libglm-dev libexpected-dev libfmt-dev libsimdjson-dev nlohmann-json3-dev libstb-dev libzip-dev
     libtinyobjloader-dev libtinygltf-dev libdraco-dev libmeshoptimizer-dev libwebp-dev
     libhwy-dev libxxhash-dev libbullet-dev libcli11-dev
-    python3-glad libegl-dev libegl-mesa0 libgl1-mesa-dri libglx-mesa0 libglfw3-dev
+    python3-glad libegl-dev libegl-mesa0 libgl1-mesa-dri libglx-mesa0 libglfw3-dev libopengl-dev
     libgtest-dev libgmock-dev librapidcheck-dev
 )
 bench_packages=(libbenchmark-dev libassimp-dev nodejs npm)
-ci_packages=(git clang-16 clang-format-16 clang-tidy-16 libclang-rt-16-dev python3-numpy python3-pil)
+ci_packages=(
+    git dpkg-dev file clang-16 clang-format-16 clang-tidy-16 libclang-rt-16-dev python3-numpy python3-pil
+)
 
 install_packages() {
     # Elsewhere CMake names whatever is missing.

@@ -1,0 +1,6 @@
+if(CUBIST_WITH_BBMODEL AND CUBIST_WITH_JAVA AND CUBIST_WITH_GL AND CUBIST_WITH_PHYSICS)
+  add_subdirectory(engine)
+endif()
+if(CUBIST_WITH_JAVA)
+  add_subdirectory(modhost)
+endif()
