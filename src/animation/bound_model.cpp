@@ -75,7 +75,7 @@ std::shared_ptr<const BoundClip> BoundModel::bind(const std::shared_ptr<const Cl
     if (const auto known = clips_.find(clip.get()); known != clips_.end()) {
         return known->second;
     }
-    or_throw(validate(Animations{.clips = {clip}}));
+    or_throw(validate(Animations{.clips = {clip}}, {.keyframes = SIZE_MAX}));
     forget_unused();
     return clips_[clip.get()] = std::make_shared<const BoundClip>(clip, targets, symbols);
 }

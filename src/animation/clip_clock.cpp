@@ -7,8 +7,8 @@
 namespace cubist {
 namespace {
 
-/// A frame that passes more whole loops than this fires only the last ones' events.
-constexpr double most_laps = 1000;
+/// A frame that passes so many whole loops fires only the last ones' events.
+constexpr std::size_t most_events_of_whole_laps = 10'000;
 
 double wrap(double time, double length) { return time - length * std::floor(time / length); }
 
@@ -75,9 +75,10 @@ void ClipClock::run_to(double next, const BoundClip& clip, LoopMode loop, Script
         finished_ = true;
         const double pause = std::max(clip.loop_delay(scope), 0.0F);
         const double period = length + pause;
+        const std::size_t most_laps = source.events.empty() ? 0 : most_events_of_whole_laps / source.events.size();
         fire_events(clip, length, next, scope);
-        next -= period * (1 + std::max(std::floor(next / period) - most_laps, 0.0));
-        for (int lap = 0; next >= length && lap <= most_laps; ++lap, next -= period) {
+        next -= period * (1 + std::max(std::floor((next + pause) / period) - 1 - static_cast<double>(most_laps), 0.0));
+        for (std::size_t lap = 0; next >= length && lap <= most_laps; ++lap, next -= period) {
             next_event_ = 0;
             fire_events(clip, length, next, scope);
         }

@@ -12,7 +12,7 @@ namespace cubist {
 /// queries are 0. The model's behaviour runs beneath the clip. Use it from one thread at a time.
 class ClipSampler {
 public:
-    /// Without a clip it gives the rest pose.
+    /// Without a clip it gives the rest pose. A clip of the host's own must have passed `validate`.
     explicit ClipSampler(ModelPtr model, std::shared_ptr<const Clip> clip = nullptr);
     ~ClipSampler();
 
