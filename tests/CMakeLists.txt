@@ -31,7 +31,7 @@ function(cubist_compile_test target)
   set_target_properties(${target} PROPERTIES EXPORT_COMPILE_COMMANDS OFF UNITY_BUILD OFF)
 endfunction()
 
-foreach(folder support base resource texture molang model loading formats/bbmodel formats/bedrock formats/java formats/obj formats/gltf formats/pmx blocks animation pipeline scene writers physics gl geyser cli host docs)
+foreach(folder support base resource texture molang model loading formats/bbmodel formats/bedrock formats/java formats/obj formats/gltf formats/pmx blocks animation pipeline scene writers physics gl soak geyser cli host docs)
   add_subdirectory_if_present(${folder})
 endforeach()
 

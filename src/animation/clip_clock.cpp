@@ -75,9 +75,13 @@ void ClipClock::run_to(double next, const BoundClip& clip, LoopMode loop, Script
         finished_ = true;
         const double pause = std::max(clip.loop_delay(scope), 0.0F);
         const double period = length + pause;
-        const std::size_t most_laps = source.events.empty() ? 0 : most_events_of_whole_laps / source.events.size();
+        const std::size_t most_laps =
+            source.events.empty() ? 0 : most_events_of_whole_laps / source.events.size();
         fire_events(clip, length, next, scope);
-        next -= period * (1 + std::max(std::floor((next + pause) / period) - 1 - static_cast<double>(most_laps), 0.0));
+        next -=
+            period *
+            (1 + std::max(std::floor((next + pause) / period) - 1 - static_cast<double>(most_laps),
+                          0.0));
         for (std::size_t lap = 0; next >= length && lap <= most_laps; ++lap, next -= period) {
             next_event_ = 0;
             fire_events(clip, length, next, scope);

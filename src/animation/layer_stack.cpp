@@ -96,6 +96,31 @@ void Playback::seek(double time) {
     }
 }
 
+bool Playback::advance(double seconds, bool is_fading_out, ScriptScope& scope) {
+    presence = std::min(presence + static_cast<float>(seconds) * presence_per_second, 1.0F);
+    std::vector<FiredEvent>* const events = scope.events;
+    const std::size_t first_event = events->size();
+    scope.events = is_fading_out ? nullptr : events;
+
+    const double step = paused ? 0 : seconds * speed;
+    const std::pair before(clock.time(), clock.shows());
+    if (clip) {
+        clock.advance(*clip, loop_mode(), step, scope);
+    } else if (controller) {
+        controller->advance(step, scope);
+    }
+    if (is_fading_out) {
+        clock.hold_if_just_ended();
+    }
+
+    scope.events = events;
+    for (FiredEvent& fired : std::span(*events).subspan(first_event)) {
+        fired.seconds_ago /= speed > 0 ? speed : 1;
+    }
+    return controller || (clip && clip->is_scripted()) ||
+           before != std::pair(clock.time(), clock.shows());
+}
+
 PlaybackStatus Playback::status() const {
     PlaybackStatus status = controller ? controller->status()
                                        : PlaybackStatus{.name = clip->clip()->name,
@@ -186,43 +211,18 @@ bool LayerStack::advance(double seconds, ScriptScope& scope) {
     if (behavior_) {
         behavior_->advance(seconds, scope);
     }
-
-    bool a_fade_ended = false;
-    std::vector<FiredEvent>* const events = scope.events;
-    for (Playback& playback : playbacks_) {
-        if (playback.presence < 1) {
-            playback.presence += static_cast<float>(seconds) * playback.presence_per_second;
-            playback.presence = std::min(playback.presence, 1.0F);
-            a_fade_ended = a_fade_ended || playback.presence == 1;
-            changed = true;
-        }
-        // What is fading out fires no events.
+    bool any_fades = false;
+    for (std::size_t index = 0; index < playbacks_.size(); ++index) {
+        Playback& playback = playbacks_[index];
         const bool is_replaced =
-            &playback != &playbacks_.back() && (&playback + 1)->layer == playback.layer;
-        scope.events = is_replaced ? nullptr : events;
-        const std::size_t first_event = scope.events != nullptr ? events->size() : 0;
-        const double step = playback.paused ? 0 : seconds * playback.speed;
-        if (playback.clip) {
-            const std::pair before(playback.clock.time(), playback.clock.shows());
-            playback.clock.advance(*playback.clip, playback.loop_mode(), step, scope);
-            if (is_replaced) {
-                playback.clock.hold_if_just_ended();
-            }
-            changed = changed || playback.clip->is_scripted() ||
-                      before != std::pair(playback.clock.time(), playback.clock.shows());
-        } else if (playback.controller) {
-            playback.controller->advance(step, scope);
-            changed = true;
-        }
-        for (std::size_t i = first_event; scope.events != nullptr && i < events->size(); ++i) {
-            (*events)[i].seconds_ago /= playback.speed > 0 ? playback.speed : 1;
-        }
+            index + 1 < playbacks_.size() && playbacks_[index + 1].layer == playback.layer;
+        any_fades = any_fades || playback.presence < 1;
+        changed = playback.advance(seconds, is_replaced, scope) || changed;
     }
-    scope.events = events;
-    if (a_fade_ended) {
+    if (any_fades) {
         drop_hidden_playbacks();
     }
-    return changed;
+    return changed || any_fades;
 }
 
 bool LayerStack::evaluate(const BoundModel& model, Channels pose, const MixingRoom& room,

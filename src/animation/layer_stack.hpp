@@ -31,6 +31,10 @@ struct Playback {
 
     [[nodiscard]] LoopMode loop_mode() const { return loop.value_or(clip->clip()->loop); }
     void seek(double time);
+
+    /// Returns whether its pose may have changed. While it fades out it fires no events.
+    bool advance(double seconds, bool is_fading_out, ScriptScope& scope);
+
     [[nodiscard]] PlaybackStatus status() const;
 };
 

@@ -31,7 +31,8 @@ void save_version(const TempFolder& pack, int version) {
         "animations": [{{"name": "spin", "loop": "loop", "length": 1, "animators": {{"r": {{
             "keyframes": [{{"channel": "rotation", "time": 0,
                            "data_points": [{{"x": 0, "y": "query.anim_time * 360", "z": 0}}]}}]}}}}}}]
-    }})", 8 + version % 7));
+    }})",
+                                                                 8 + version % 7));
 }
 
 std::size_t heap_in_use() {
@@ -50,7 +51,8 @@ TEST(Soak, AThousandBackgroundReloadsUnderADrawnCrowdHoldMemoryLevel) {
     gl::Canvas canvas = or_throw(gl::Canvas::create(gl::HeadlessContext::load, {16, 16}));
     gl::Renderer renderer = or_throw(gl::Renderer::create(gl::HeadlessContext::load));
     Scene scene(library);
-    const std::vector<Instance> crowd = or_throw(scene.create_crowd(spinner, std::vector<Transform>(64)));
+    const std::vector<Instance> crowd =
+        or_throw(scene.create_crowd(spinner, std::vector<Transform>(64)));
     scene.add_to_renderer(crowd, renderer);
     for (const Instance instance : crowd) {
         or_throw(scene.play(instance, "spin"));
