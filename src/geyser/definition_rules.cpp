@@ -16,7 +16,7 @@ using blocks::ItemNode;
 using blocks::ItemProperty;
 
 /// Lists of values and composites multiply the branches of a small file.
-constexpr std::size_t most_branches = 200'000;
+constexpr std::size_t most_branches = 500'000;
 
 /// What the nodes above have decided.
 struct Path {
@@ -74,6 +74,10 @@ std::optional<Predicates> condition_test(const ItemProperty& property) {
     return std::nullopt;
 }
 
+std::size_t weight_of(const Rule& rule) {
+    return 1 + rule.predicates.size() + rule.look.held.size() + rule.look.icon.size();
+}
+
 /// Every node has a rule for every stack, so a later rule needs no negation of an earlier one.
 class Flattener {
 public:
@@ -81,7 +85,7 @@ public:
 
     /// A null node is the missing model.
     Rules walk(const ItemNode* node, Path path) {
-        count_branches(1);
+        count_branches(1 + path.predicates.size());
         if (node == nullptr) {
             return leaf({{java::model_file("builtin/missing")}}, path);
         }
@@ -94,7 +98,7 @@ private:
     void count_branches(std::size_t more) {
         branches_ += more;
         if (branches_ > most_branches) {
-            fail(fmt::format("its branches and their models pass the limit of {}", most_branches));
+            fail(fmt::format("its branches, tests and models pass the limit of {}", most_branches));
         }
     }
 
@@ -119,7 +123,7 @@ private:
         std::set<Predicates> seen;
         for (const Rule& first : left) {
             for (const Rule& second : right) {
-                count_branches(1 + first.look.held.size() + second.look.held.size());
+                count_branches(weight_of(first) + weight_of(second));
                 const std::optional<Predicates> joined = both(first.predicates, second.predicates);
                 if (joined && seen.insert(*joined).second) {
                     Look& look = rules.emplace_back(Rule{*joined, first.look}).look;

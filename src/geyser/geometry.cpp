@@ -95,6 +95,7 @@ float visible_side(const Figure& figure) {
     return 2 * std::ceil(holder_reach + first_person_scale * reach);
 }
 
+/// `content` goes into a bone below `z`.
 Asset bound_geometry(const Figure& figure, glm::ivec2 texture_size, std::string_view content) {
     return geometry_asset(
         "entity", texture_size,
@@ -106,7 +107,8 @@ Asset bound_geometry(const Figure& figure, glm::ivec2 texture_size, std::string_
             R"json("c.item_slot == 'head' ? 'head' : q.item_slot_to_bone_name(c.item_slot)"}},)json"
             R"({{"name":"x","parent":"root","pivot":[0,8,0]}},)"
             R"({{"name":"y","parent":"x","pivot":[0,8,0]}},)"
-            R"({{"name":"z","parent":"y","pivot":[0,8,0],{}}})",
+            R"({{"name":"z","parent":"y","pivot":[0,8,0]}},)"
+            R"({{"name":"shape","parent":"z","pivot":[0,0,0],{}}})",
             content));
 }
 
@@ -122,10 +124,13 @@ Asset item_geometry(const Figure& figure, std::span<const Region> regions, glm::
 }
 
 Asset extruded_geometry(const Figure& figure, std::string_view texture) {
-    return bound_geometry(figure, Region().size,
-                          fmt::format(R"("texture_meshes":[{{"texture":"{}","position":[0,8,0],)"
-                                      R"("rotation":[90,0,-180],"local_pivot":[8,0.5,8]}}])",
-                                      texture));
+    // Tools disagree on how a mesh's position and its bone's pivot add up, so both are zero.
+    return bound_geometry(
+        figure, Region().size,
+        fmt::format(R"("texture_meshes":[)"
+                    R"({{"texture":"{}","position":[0,0,0],"rotation":[90,0,-180],)"
+                    R"("local_pivot":[8,0.5,16]}}])",
+                    texture));
 }
 
 Asset block_geometry(const Figure& figure) {

@@ -31,7 +31,7 @@ struct Asset {
     return pixels * glm::vec3(-1, 1, 1);
 }
 
-/// A figure on the bones `root`, `x`, `y` and `z`, bound to its holder. `regions` goes by skin.
+/// A figure below the bones `root`, `x`, `y` and `z`, bound to its holder. `regions` goes by skin.
 [[nodiscard]] Asset item_geometry(const Figure& figure, std::span<const Region> regions,
                                   glm::ivec2 atlas_size);
 

@@ -1,0 +1,11 @@
+if(NOT CUBIST_WITH_GEYSER OR NOT CUBIST_WITH_BEDROCK)
+  return()
+endif()
+
+cubist_test(geyser
+  block_test.cpp
+  conversion.cpp
+  look_test.cpp
+  mapping_test.cpp
+  output_test.cpp)
+target_link_libraries(test_geyser PRIVATE cubist::geyser nlohmann_json::nlohmann_json)
