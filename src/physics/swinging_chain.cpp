@@ -13,6 +13,13 @@ namespace {
 
 float squared(glm::vec3 vector) { return glm::dot(vector, vector); }
 
+/// A vector without direction hangs down.
+glm::vec3 with_length(glm::vec3 vector, float length) {
+    const float square = squared(vector);
+    return square > 1e-30F && square < 1e30F ? vector * (length / std::sqrt(square))
+                                             : glm::vec3(0, -length, 0);
+}
+
 glm::vec3 finite_point(glm::vec3 point) {
     if (!std::isfinite(squared(point))) {
         fail("a chain's tip or a collider's end is not finite");
@@ -204,7 +211,7 @@ void SwingingChain::step(const Frame& frame, glm::vec3 root) {
         const glm::vec3 pull = stiffness_ * (parent + link.animated - old);
         const glm::vec3 free =
             old + (link.velocity + seconds * (acceleration + pull)) * (kept * seconds);
-        glm::vec3 offset = link.length * normalize_or(free - parent, {0, -1, 0});
+        glm::vec3 offset = with_length(free - parent, link.length);
         link.velocity = (parent + offset - old) * rate;
         for (int pass = 0; can_touch && pass < 4; ++pass) {
             const glm::vec3 push = way_out(parent + offset);
@@ -214,7 +221,7 @@ void SwingingChain::step(const Frame& frame, glm::vec3 root) {
             // A contact takes speed away and gives none, so starting inside one throws nothing.
             const glm::vec3 normal = normalize_or(push, {0, 1, 0});
             link.velocity -= normal * std::min(glm::dot(link.velocity, normal), 0.0F);
-            offset = link.length * normalize_or(offset + push, normal);
+            offset = with_length(offset + push, link.length);
         }
         fastest = std::max(fastest, squared(offset - link.latest));
         link.earlier = std::exchange(link.latest, offset);
