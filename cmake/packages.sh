@@ -6,7 +6,8 @@ build_packages=(
     libglm-dev libexpected-dev libfmt-dev libsimdjson-dev nlohmann-json3-dev libstb-dev libzip-dev
     libtinyobjloader-dev libtinygltf-dev libdraco-dev libmeshoptimizer-dev libwebp-dev
     libhwy-dev libxxhash-dev libbullet-dev libcli11-dev
-    python3-glad libegl-dev libegl-mesa0 libgl1-mesa-dri libglx-mesa0 libglfw3-dev libopengl-dev
+    python3-glad libegl-dev libegl-mesa0 libgl1-mesa-dri libglx-mesa0 libglfw3-dev
+    libopengl-dev libgl1 libimgui-dev fonts-dejavu-core fonts-droid-fallback xvfb xdotool libx11-dev
     libgtest-dev libgmock-dev librapidcheck-dev
 )
 bench_packages=(libbenchmark-dev libassimp-dev nodejs npm)

@@ -208,12 +208,12 @@ Command parse_command(int argc, char** argv) {
 }
 
 std::variant<Exit, ViewerArguments> parse_viewer_arguments(int argc, char** argv) {
-    CLI::App app("Shows a model, or the bundled samples. Drag to orbit; F5 reloads.",
+    CLI::App app("Shows a model, a folder or a zip, or else the bundled samples.",
                  "cubist-viewer");
     ViewerArguments arguments;
     CLI::Option* model = add_model_options(app, arguments.model);
     app.add_option("--sample", arguments.sample, "A format, a model's short name, all or none")
-        ->capture_default_str()
+        ->type_name("NAME")
         ->excludes(model);
     add_output(app, arguments.output, {".png"});
     add_parsed(app, "--size", arguments.size, parse_size, "WxH", "The window's or picture's size");

@@ -86,8 +86,8 @@ using Command =
 struct ViewerArguments {
     /// Without a model, the viewer shows samples from the bundled packs.
     ModelArguments model;
-    /// A format, a short name, `all` or `none`.
-    std::string sample = "all";
+    /// A format, a short name, `all` or `none`. Empty means all, unless there is a pack to show.
+    std::string sample;
     /// Draws one picture into this file instead of opening a window.
     std::filesystem::path output;
     glm::ivec2 size{1280, 720};

@@ -6,9 +6,9 @@
 
 namespace viewer {
 
-/// Where to put the build so that the middle of its path is the world's origin. The path runs along
-/// X, is 3 blocks wide and is clear for 7 blocks each way. The house faces it from the north.
-inline constexpr glm::dvec3 sample_build_position{-7.5, -2, -9.5};
+/// Where to put the build so that the world's origin is on its path, before the house's door. The
+/// path runs along X from -13 to 7 and is 3 blocks wide. The house faces it from the north.
+inline constexpr glm::dvec3 sample_build_position{-13.5, -2, -9.5};
 
 /// Meshes a garden house from the bundled pack's blocks. Fails if any of them is at fault.
 [[nodiscard]] cubist::Result<cubist::ModelPtr>

@@ -1,4 +1,4 @@
-#include "sample_build.hpp"
+#include "state/sample_build.hpp"
 
 #include "cubist/blocks/mesher.hpp"
 
@@ -43,19 +43,21 @@ private:
 };
 
 void lay_garden(Plot& plot) {
-    plot.fill({0, 0, 0}, {14, 0, 12}, "soil");
-    plot.fill({0, 1, 0}, {14, 1, 12}, "turf");
-    plot.fill({0, 1, 8}, {14, 1, 10}, "paving");
+    plot.fill({-6, 0, 0}, {14, 0, 12}, "soil");
+    plot.fill({-6, 1, 0}, {14, 1, 12}, "turf");
+    plot.fill({-6, 2, 0}, {-1, 2, 4}, "turf");
+    plot.fill({-5, 2, 5}, {-2, 2, 5}, "turf");
+    plot.fill({-6, 1, 8}, {14, 1, 10}, "paving");
     plot.fill({7, 1, 6}, {7, 1, 7}, "paving");
     plot.fill({10, 1, 5}, {13, 1, 6}, "water");
     plot.fill({11, 1, 4}, {13, 1, 4}, "water");
-    for (const glm::ivec2 spot : {glm::ivec2(2, 6), {4, 7}, {14, 3}, {11, 12}, {1, 11}}) {
+    for (const glm::ivec2 spot : {glm::ivec2(2, 6), {4, 7}, {14, 3}, {10, 12}, {1, 11}, {-5, 12}}) {
         plot.place({spot.x, 2, spot.y}, "marigold");
     }
-    for (const glm::ivec2 spot : {glm::ivec2(1, 7), {5, 6}, {10, 4}, {13, 11}, {3, 12}}) {
+    for (const glm::ivec2 spot : {glm::ivec2(1, 7), {5, 6}, {10, 4}, {14, 11}, {3, 12}, {-2, 6}}) {
         plot.place({spot.x, 2, spot.y}, "cornflower");
     }
-    for (const int x : {0, 14}) {
+    for (const int x : {-6, 14}) {
         plot.place({x, 2, 7}, "bricks");
         plot.place({x, 3, 7}, "lamp");
     }
@@ -113,7 +115,7 @@ mesh_sample_build(std::shared_ptr<const cubist::LoadSession> session) {
     if (const auto problems = mesher.diagnostics(); !problems.empty()) {
         return cubist::Error(problems.front());
     }
-    return mesher.mesh({}, plot);
+    return mesher.mesh({.origin = {-6, 0, 0}, .size = {21, 10, 13}}, plot);
 }
 
 } // namespace viewer

@@ -1,0 +1,162 @@
+#include "ui/model_panel.hpp"
+
+#include "ui/widgets.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace viewer {
+namespace {
+
+void draw_facts(const Subject& subject) {
+    const cubist::ModelPtr& model = subject.cast().model;
+    wrapped_text(subject.request().key.file_name());
+    tip(subject.request().key.str());
+    fact("Format", subject.contents().format);
+    if (!model) {
+        return;
+    }
+    fact("Triangles", grouped(model->mesh.indices.size() / 3));
+    fact("Materials", grouped(model->materials.size()));
+    if (const cubist::Bounds& rest = subject.contents().rest; !rest.empty()) {
+        const glm::vec3 size = rest.size();
+        fact("Size", fmt::format("{:.3g} × {:.3g} × {:.3g}", size.x, size.y, size.z));
+        tip("Width, height and depth at rest, in blocks or metres");
+    }
+}
+
+/// A list that scrolls by itself once it is long, so that the sections beneath stay in reach.
+void short_list(const char* id, std::size_t count, float row_height,
+                cubist::FunctionRef<void(std::size_t)> draw) {
+    ImGui::BeginChild(id, {0, row_height * std::min(static_cast<float>(count), 10.5F)});
+    visible_rows(count, draw);
+    ImGui::EndChild();
+}
+
+void draw_clips(Subject& subject) {
+    Timeline& timeline = subject.timeline();
+    const std::vector<std::string>& names = subject.contents().playable;
+    const auto& clips = subject.cast().model->animations.clips;
+    heading("Clips");
+    short_list(
+        "clips", names.size(), ImGui::GetTextLineHeightWithSpacing(), [&](std::size_t index) {
+            const bool is_playing =
+                std::ranges::count(timeline.layers(), names[index], &Timeline::Layer::name) > 0;
+            std::string note = "controller";
+            if (index < clips.size()) {
+                note =
+                    clips[index]->length > 0 ? fmt::format("{:.3g} s", clips[index]->length) : "";
+            }
+            std::string_view name = names[index];
+            name.remove_prefix(name.starts_with("animation.") ? name.find('.') + 1 : 0);
+            if (row(name, is_playing, note, ImGui::GetContentRegionAvail().x - em(2))) {
+                timeline.play({names[index]});
+            }
+            ImGui::SameLine();
+            if (ImGui::SmallButton("+")) {
+                timeline.blend(names[index]);
+            }
+            tip("Blend it over what is playing");
+        });
+}
+
+void draw_states(const cubist::blocks::StateValues& states, cubist::Properties& chosen) {
+    heading("Block state");
+    for (const auto& [property, named] : states) {
+        ImGui::PushID(&named);
+        std::vector<std::string> values{"(default)"};
+        values.insert(values.end(), named.begin(), named.end());
+        const auto current = chosen.find(property);
+        field_name(property);
+        if (const auto picked =
+                choice(current != chosen.end() ? current->second : values[0], values)) {
+            chosen.erase(property);
+            if (*picked > 0) {
+                chosen[property] = values[*picked];
+            }
+        }
+        ImGui::PopID();
+    }
+}
+
+cubist::Neighbors draw_neighbors(cubist::Neighbors present) {
+    heading("Neighbours");
+    cubist::Neighbors chosen;
+    for (const cubist::Direction side : cubist::all_directions) {
+        if (cubist::index_of(side) % 2 == 1) {
+            ImGui::SameLine(em(8));
+        }
+        bool is_there = present.has(cubist::offset_of(side));
+        ImGui::Checkbox(std::string(cubist::name_of(side)).c_str(), &is_there);
+        tip("A matching block on this side, for connected textures");
+        if (is_there) {
+            chosen.add(cubist::offset_of(side));
+        }
+    }
+    return chosen;
+}
+
+void draw_block_options(Subject& subject) {
+    const Subject::Contents& contents = subject.contents();
+    cubist::ModelOptions options = subject.request().options;
+    if (!contents.states.empty()) {
+        draw_states(contents.states, options.state);
+    }
+    if (contents.format == "java" || contents.format == "java block state") {
+        options.neighbors = draw_neighbors(options.neighbors);
+    }
+    subject.set_options(std::move(options));
+}
+
+void draw_morphs(Subject& subject) {
+    Tweaks& tweaks = subject.tweaks();
+    const std::vector<cubist::Morph>& morphs = subject.cast().model->morphs;
+    heading("Morphs");
+    short_list("morphs", morphs.size(), ImGui::GetFrameHeightWithSpacing(), [&](std::size_t index) {
+        float weight = tweaks.morph(index);
+        field_name(morphs[index].name);
+        if (ImGui::SliderFloat("##weight", &weight, 0, 1, "%.2f")) {
+            tweaks.set_morph(morphs[index].name, weight);
+        }
+    });
+    if (tweaks.has_morphs() && ImGui::Button("Reset morphs")) {
+        tweaks.reset_morphs();
+    }
+}
+
+void draw_variables(Subject& subject) {
+    const Cast& cast = subject.cast();
+    const std::vector<std::string>& names = subject.contents().variables;
+    heading("Molang");
+    short_list("molang", names.size(), ImGui::GetFrameHeightWithSpacing(), [&](std::size_t index) {
+        const std::string& name = names[index];
+        float value = cast.scene.variable(cast.lead(), name).value_or(0);
+        field_name(name.front() + name.substr(name.find('.')));
+        if (ImGui::DragFloat("##value", &value, 0.02F, 0, 0, "%.2f")) {
+            subject.tweaks().set_variable(name, value);
+        }
+        tip("Drag, or double-click to type");
+    });
+    if (subject.tweaks().has_variables() && ImGui::Button("Reset variables")) {
+        subject.reset_variables();
+    }
+}
+
+} // namespace
+
+void draw_model_panel(Subject& subject) {
+    draw_facts(subject);
+    draw_block_options(subject);
+    if (!subject.contents().playable.empty()) {
+        draw_clips(subject);
+    }
+    if (subject.cast().model && !subject.cast().model->morphs.empty()) {
+        draw_morphs(subject);
+    }
+    if (!subject.contents().variables.empty()) {
+        draw_variables(subject);
+    }
+}
+
+} // namespace viewer
