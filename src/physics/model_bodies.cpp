@@ -191,7 +191,7 @@ void ModelBodies::relax(const Environment& environment) {
             body.set_velocity({});
         }
     };
-    for (int done = 0; done < relaxing_steps; ++done) {
+    for (int done = 0; done < relaxing_steps && !assembly_.overwhelmed; ++done) {
         stop();
         assembly_.island()->step(environment, Forces::none);
     }

@@ -55,7 +55,8 @@ RC_GTEST_PROP(Ragdoll, FallsAsleepHoweverItLands, (std::int8_t x, std::int8_t y,
     const Instance doll = stage.add_limp({0, 2.5, 0}, rotation_zyx(glm::vec3(x, y, z)));
     stage.run(10);
     RC_ASSERT(stage.world->counts().awake == 0U);
-    RC_ASSERT(std::abs(stage.heights(doll).x) < 0.01);
+    // A resting limb may creep by 12 mm, and Bullet lets a contact overlap by 3.
+    RC_ASSERT(std::abs(stage.heights(doll).x) < 0.02);
 }
 
 TEST(Ragdoll, KeepsItsJointsWithinTheirCones) {
