@@ -40,10 +40,12 @@ void Game::spawn(Robot robot, const cubist::Backend& renderer) {
     scene_.play(robot.instance, "walk", {.start = robot.angle});
     physics_->add_ragdoll(scene_, robot.instance);
 
-    const cubist::ModelPtr trowel = scene_.library().load("cubist:items/trowel.json").value();
+    // The pack's model_proxy.json selects no items, so this one is asked for.
+    const cubist::Key trowel = "cubist:items/trowel.json";
+    const cubist::Transform grip = grip_of(*scene_.library().load(trowel).value());
     const cubist::Instance tool = scene_.create_instance(trowel).value();
     scene_.add_to_renderer(tool, renderer);
-    scene_.attach(tool, robot.instance, "hand", grip_of(*trowel));
+    scene_.attach(tool, robot.instance, "hand", grip);
 
     robots_.push_back(robot);
 }
