@@ -20,7 +20,7 @@ if(CUBIST_BUILD_TESTS)
 endif()
 
 add_subdirectory(src)
-if(CUBIST_BUILD_EXAMPLES AND EXISTS ${PROJECT_SOURCE_DIR}/examples/CMakeLists.txt)
+if(CUBIST_BUILD_EXAMPLES)
   add_subdirectory(examples)
 endif()
 if(CUBIST_BUILD_TESTS)

@@ -9,6 +9,10 @@ set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
 set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
   "Libraries, headers and programs for Blockbench, Bedrock, Java Edition, OBJ, glTF and PMX.")
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+if(TARGET cubist-viewer)
+  set(CPACK_DEBIAN_PACKAGE_DEPENDS "fonts-dejavu-core, fonts-droid-fallback")
+endif()
+
 # A GL driver, and what a program needs to be built against the libraries.
 set(recommended
   libgl1-mesa-dri pkg-config libglm-dev libexpected-dev libfmt-dev libhwy-dev libsimdjson-dev

@@ -1,7 +1,3 @@
-if(NOT CUBIST_WITH_GEYSER OR NOT CUBIST_WITH_BEDROCK)
-  return()
-endif()
-
 cubist_test(geyser
   block_test.cpp
   conversion.cpp

@@ -1,4 +1,2 @@
-if(CUBIST_WITH_PHYSICS)
-  cubist_test(physics bodies_test.cpp chain_test.cpp ragdoll_test.cpp stage.cpp world_test.cpp)
-  target_link_libraries(test_physics PRIVATE cubist::physics)
-endif()
+cubist_test(physics bodies_test.cpp chain_test.cpp ragdoll_test.cpp stage.cpp world_test.cpp)
+target_link_libraries(test_physics PRIVATE cubist::physics)

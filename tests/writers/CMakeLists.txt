@@ -1,3 +1,1 @@
-if(CUBIST_WITH_GLTF)
-  cubist_test(glb glb_test.cpp)
-endif()
+cubist_test(glb glb_test.cpp)
