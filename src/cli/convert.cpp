@@ -25,6 +25,7 @@ geyser::Report convert_with_bar(const ConvertCommand& command) {
                          .pack_format = command.beneath.format,
                          .on_progress = [&bar](const geyser::Progress& progress) {
                              bar.show(progress.stage, progress.done, progress.total);
+                             return true;
                          }}));
 }
 

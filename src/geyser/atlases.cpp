@@ -77,7 +77,7 @@ PaintedAtlas paint_atlas(Inputs& inputs, const SpriteTable& table, const AtlasLa
 } // namespace
 
 std::vector<Dressing> add_atlases(Inputs& inputs, std::vector<std::vector<MeasuredSkin>> models,
-                                  Archive& archive, std::vector<Report::Placement>& placements) {
+                                  Archive& archive, std::vector<Report::TexturePlace>& placements) {
     const SpriteTable table(std::move(models));
     const std::vector<AtlasLayout> layouts = plan_atlases(table.models, table.sizes);
     std::vector<Dressing> dressings(table.models.size());

@@ -26,6 +26,6 @@ struct Dressing {
 [[nodiscard]] std::vector<Dressing> add_atlases(Inputs& inputs,
                                                 std::vector<std::vector<MeasuredSkin>> models,
                                                 Archive& archive,
-                                                std::vector<Report::Placement>& placements);
+                                                std::vector<Report::TexturePlace>& placements);
 
 } // namespace cubist::geyser

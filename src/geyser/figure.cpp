@@ -82,6 +82,9 @@ private:
             const Rgba tint = face.tint_index < 0 ? Rgba(255) : tint_of(face.tint_index);
             box.skins[index_of(face.side)] = place_of(model, face.texture, tint);
         }
+        if (std::ranges::any_of(box.element.faces, &java::Face::light)) {
+            approximated_.add(model.origin, "its elements do not glow");
+        }
         if (!box.element.faces.empty()) {
             figure.boxes.push_back(std::move(box));
         }

@@ -3,6 +3,8 @@
 #include "base/failure.hpp"
 #include "cubist/pipeline/pipeline_registry.hpp"
 
+#include <atomic>
+
 namespace cubist::geyser {
 namespace {
 
@@ -104,18 +106,23 @@ Inputs::Inputs(const Options& given)
 void Inputs::run(std::string_view stage, std::size_t count,
                  FunctionRef<void(std::size_t)> task) const {
     std::mutex mutex;
+    std::atomic<bool> is_cancelled = false;
     Progress progress{stage, 0, count};
     const auto advance = [&](std::size_t steps) {
         const std::scoped_lock lock(mutex);
         progress.done += steps;
-        if (options.on_progress && count > 0) {
-            options.on_progress(progress);
+        is_cancelled =
+            is_cancelled || (options.on_progress && count > 0 && !options.on_progress(progress));
+        if (is_cancelled) {
+            fail("the conversion was cancelled");
         }
     };
     advance(0);
     parallel_for(*options.executor, count, [&](std::size_t index) {
-        task(index);
-        advance(1);
+        if (!is_cancelled) {
+            task(index);
+            advance(1);
+        }
     });
 }
 

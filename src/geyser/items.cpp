@@ -200,9 +200,13 @@ private:
             return std::nullopt;
         }
         notes_.used_models.add(file);
-        if (!is_item(item)) {
-            notes_.left_out.add({file}, "it has overrides, but the game has no item of that name");
+        if (!is_identifier(item)) {
+            notes_.left_out.add({file}, "the game ignores a file with such a name");
             return Finding();
+        }
+        if (!is_item(item)) {
+            notes_.problems.add({file}, "the game's jar has no such item; if the server has none "
+                                        "either, Geyser refuses its mappings");
         }
         if (inputs_.beneath.empty()) {
             notes_.problems.add(

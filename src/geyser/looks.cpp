@@ -89,6 +89,8 @@ public:
 
         if (held.boxes.empty()) {
             result.attachable = extruded(held, has_own_icon || !is_own_icon(held));
+        } else if (dressing.regions.size() != held.skins.size()) {
+            fail(fmt::format("{} changed while it was read", held.file.str()));
         } else {
             result.attachable = std::move(dressing.attachable);
             result.attachable->geometries = {
@@ -96,6 +98,9 @@ public:
         }
         if (result.attachable) {
             result.attachable->poses = archive_.add(pose_animations(held.display));
+            approximated_.add(
+                java::Origin(),
+                "Bedrock has no pose for an item on the ground, in a frame or on a shelf");
         }
         return result;
     }
@@ -177,7 +182,7 @@ private:
 
 std::vector<BedrockLook> convert_looks(Inputs& inputs, std::span<const Look> looks,
                                        Archive& archive,
-                                       std::vector<Report::Placement>& placements) {
+                                       std::vector<Report::TexturePlace>& placements) {
     std::vector<std::vector<MeasuredSkin>> skins(looks.size());
     inputs.run("Resolving models", looks.size(),
                [&](std::size_t index) { skins[index] = survey(inputs, looks[index]); });

@@ -23,6 +23,6 @@ struct BedrockLook {
 /// Models are read twice, so that only their lists of textures are kept while atlases are planned.
 [[nodiscard]] std::vector<BedrockLook> convert_looks(Inputs& inputs, std::span<const Look> looks,
                                                      Archive& archive,
-                                                     std::vector<Report::Placement>& placements);
+                                                     std::vector<Report::TexturePlace>& placements);
 
 } // namespace cubist::geyser

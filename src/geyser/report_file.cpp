@@ -30,7 +30,7 @@ std::string report_json(const Report& report) {
         blocks[block.str()] = states;
     }
     OutJson& textures = file["textures"] = OutJson::array();
-    for (const Report::Placement& placement : report.textures) {
+    for (const Report::TexturePlace& placement : report.textures) {
         textures.push_back({{"texture", placement.texture.str()},
                             {"atlas", placement.atlas},
                             {"x", placement.corner.x},

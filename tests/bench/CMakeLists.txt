@@ -19,6 +19,11 @@ if(CUBIST_WITH_PHYSICS)
   target_link_libraries(cubist-bench PRIVATE cubist::physics PkgConfig::bullet)
 endif()
 
+if(CUBIST_WITH_GEYSER)
+  cubist_sources(cubist-bench geyser_bench.cpp)
+  target_link_libraries(cubist-bench PRIVATE cubist::geyser nlohmann_json::nlohmann_json)
+endif()
+
 if(CUBIST_WITH_OBJ AND CUBIST_WITH_GLTF)
   pkg_check_modules(assimp REQUIRED IMPORTED_TARGET assimp)
   add_executable(load_once load_once.cpp)

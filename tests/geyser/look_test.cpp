@@ -213,7 +213,7 @@ TEST(Animation, TexturesOfOneAtlasKeepTheirOwnPeriods) {
          {"demo:textures/two.png.mcmeta", R"({"animation":{}})"},
          {"demo:textures/three.png", png(column_of({red, green, blue}))},
          {"demo:textures/three.png.mcmeta", R"({"animation":{}})"}}));
-    const std::vector<geyser::Report::Placement>& places = result.report.textures;
+    const std::vector<geyser::Report::TexturePlace>& places = result.report.textures;
     ASSERT_EQ(places.at(0).texture, "demo:two");
     EXPECT_THAT(played(result, places[0].corner).first,
                 testing::ElementsAre(red, green, red, green, red, green));

@@ -112,7 +112,7 @@ TEST(Output, NeverChangesAnInput) {
     EXPECT_EQ(contents_of(result.folder.path()), before);
 }
 
-TEST(Output, AFailureAtAnyStepLeavesEarlierOutputWhole) {
+TEST(Output, StoppingAtAnyStepLeavesEarlierOutputWhole) {
     Conversion result(sample_pack());
     const FileMap before = contents_of(result.options.output);
     result.folder.write("demo/assets/demo/textures/red.png", png({16, 16}, blue));
@@ -120,9 +120,7 @@ TEST(Output, AFailureAtAnyStepLeavesEarlierOutputWhole) {
     int left = 0;
     result.options.on_progress = [&left](const geyser::Progress& progress) {
         EXPECT_LE(progress.done, progress.total);
-        if (left-- == 0) {
-            throw std::runtime_error("stopped");
-        }
+        return left-- != 0;
     };
     for (; left = steps, !result.repeat(); ++steps) {
         ASSERT_EQ(contents_of(result.options.output), before);

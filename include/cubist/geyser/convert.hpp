@@ -41,8 +41,8 @@ struct Options {
     Limits limits;
     /// Null starts a pool with a thread a core.
     std::shared_ptr<Executor> executor;
-    /// Called from any of the executor's threads, one at a time. If it throws, the run fails.
-    std::function<void(const Progress&)> on_progress;
+    /// Called from any of the executor's threads, one at a time. Returning false cancels.
+    std::function<bool(const Progress&)> on_progress;
 };
 
 /// What became of a pack. `report.json` says the same.
@@ -57,7 +57,7 @@ struct Report {
     };
 
     /// Where a texture lies in an atlas, in pixels from the top left.
-    struct Placement {
+    struct TexturePlace {
         Key texture;
         /// Its path in the Bedrock pack. If it is animated, that of the first frame.
         std::string atlas;
@@ -69,7 +69,7 @@ struct Report {
     std::map<std::string, Item> items;
     /// The states that were mapped, by block.
     std::map<Key, std::vector<std::string>> blocks;
-    std::vector<Placement> textures;
+    std::vector<TexturePlace> textures;
     /// What Bedrock shows, but not as Java does.
     std::vector<Diagnostic> approximated;
     /// What Bedrock does not show.
