@@ -54,10 +54,19 @@ std::string Archive::add(Asset asset) {
 }
 
 std::string Archive::add(const Image& image) {
-    const Bytes png = or_throw(encode_png(image));
-    std::string name = hashed(png);
-    add(texture_path(name) + ".png", png);
+    const std::string_view pixels(reinterpret_cast<const char*>(image.pixels.data()),
+                                  image.pixels.size() * sizeof(Rgba));
+    std::string name = hashed(fmt::format("{} {}", image.size.x, hashed(pixels)));
+    // Many items share an icon, and encoding is the dearest step of a conversion.
+    if (const std::string path = texture_path(name) + ".png"; !contains(path)) {
+        add(path, or_throw(encode_png(image)));
+    }
     return name;
+}
+
+bool Archive::contains(const std::string& path) {
+    const std::scoped_lock lock(mutex_);
+    return entries_.contains(path);
 }
 
 std::string Archive::fingerprint() const {

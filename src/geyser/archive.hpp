@@ -39,6 +39,8 @@ private:
         std::string hash;
     };
 
+    [[nodiscard]] bool contains(const std::string& path);
+
     Draft spool_file_;
     std::ofstream spool_;
     std::uint64_t spooled_ = 0;

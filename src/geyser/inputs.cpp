@@ -81,6 +81,11 @@ java::UnbakedPtr Reader::model(const java::ModelReference& reference) {
 
 java::TexturePtr Reader::sprite(const Key& id, const java::Origin& origin) {
     java::TexturePtr sprite = java::load_sprite(context_, id, [&origin] { return origin; });
+    // Measuring checks no limit, and decoding will refuse such an image.
+    if (static_cast<std::size_t>(sprite->size.x) * sprite->size.y >
+        context_.limits().image_pixels) {
+        return std::make_shared<Texture>(Texture::placeholder(sprite->name));
+    }
     sessions_.charge(*session_, sprite.get(),
                      sprite->image ? sprite->image->pixels.size() * sizeof(Rgba) : 0);
     return sprite;

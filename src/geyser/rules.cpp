@@ -7,6 +7,7 @@
 #include <map>
 #include <ranges>
 #include <set>
+#include <tuple>
 
 namespace cubist::geyser {
 namespace {
@@ -123,6 +124,13 @@ Predicate Predicate::share(std::string property, float threshold) {
     Predicate predicate = range(std::move(property), (below + threshold) / 2);
     predicate.normalize = true;
     return predicate;
+}
+
+bool Predicate::operator<(const Predicate& other) const {
+    const auto fields = [](const Predicate& one) {
+        return std::tie(one.type, one.property, one.index, one.normalize, one.value, one.threshold);
+    };
+    return fields(*this) < fields(other);
 }
 
 std::optional<Predicates> both(Predicates left, const Predicates& right) {

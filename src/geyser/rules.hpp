@@ -3,7 +3,6 @@
 #include "blocks/item_definition.hpp"
 #include "geyser/figure.hpp"
 
-#include <compare>
 #include <optional>
 #include <string>
 #include <vector>
@@ -31,7 +30,8 @@ struct Predicate {
     /// Holds from the same stacks on as a comparison of the share in float would.
     [[nodiscard]] static Predicate share(std::string property, float threshold);
 
-    auto operator<=>(const Predicate&) const = default;
+    bool operator==(const Predicate&) const = default;
+    bool operator<(const Predicate& other) const;
 };
 
 /// All must hold. Sorted, and with at most one for each thing that is tested.

@@ -269,6 +269,14 @@ TEST(Atlases, KeepColourAlphaAndPaddingWhereTheReportSays) {
     EXPECT_EQ(result.attachable("demo:m")["materials"]["default"], "entity_alphablend");
 }
 
+TEST(Atlases, AnImagePastTheLimitTakesOnlyAPlaceholdersRoom) {
+    const Conversion result(
+        one_model(cube_model("demo:big"), {{"demo:textures/big.png", png({64, 64}, red)}}),
+        small_game(), {.limits = {.image_pixels = 1000}});
+    EXPECT_EQ(result.image(texture_of(result, "demo:m")), *Texture::placeholder("").image);
+    EXPECT_THAT(lines(result.report.problems), HasSubstr("Limits::image_pixels"));
+}
+
 TEST(Atlases, ModelsAreJoinedThroughWhatTheyShare) {
     const std::vector<std::vector<std::size_t>> models{{0}, {1}, {2}, {0, 1}, {}, {0, 3}};
     const std::vector<geyser::SpriteSize> sprites{
