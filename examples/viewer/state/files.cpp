@@ -53,6 +53,10 @@ FileKind kind_of(const fs::path& path) {
                                                                   : FileKind::unknown;
 }
 
+std::string_view folder_of(const cubist::Key& key) {
+    return key.path().substr(0, key.path().size() - key.file_name().size());
+}
+
 cubist::Result<PackContents> inspect_pack(const fs::path& path, int pack_format) {
     const fs::path root = is_manifest(path) ? fs::absolute(path).parent_path() : path;
     cubist::Result<PackContents> as_pack = contents_of({root}, pack_format);

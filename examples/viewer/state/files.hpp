@@ -14,6 +14,9 @@ enum class FileKind : std::uint8_t { pack, model, animations, image, unknown };
 /// Goes by the name, except that any folder is a pack.
 [[nodiscard]] FileKind kind_of(const std::filesystem::path& path);
 
+/// The path up to and with its last slash.
+[[nodiscard]] std::string_view folder_of(const cubist::Key& key);
+
 struct Pack {
     std::filesystem::path path;
     cubist::PackOptions options;

@@ -51,16 +51,17 @@ void lay_garden(Plot& plot) {
     plot.fill({7, 1, 6}, {7, 1, 7}, "paving");
     plot.fill({10, 1, 5}, {13, 1, 6}, "water");
     plot.fill({11, 1, 4}, {13, 1, 4}, "water");
-    for (const glm::ivec2 spot : {glm::ivec2(2, 6), {4, 7}, {14, 3}, {10, 12}, {1, 11}, {-5, 12}}) {
+    for (const glm::ivec2 spot : {glm::ivec2(2, 6), {4, 6}, {14, 1}, {10, 12}, {1, 11}, {-5, 12}}) {
         plot.place({spot.x, 2, spot.y}, "marigold");
     }
-    for (const glm::ivec2 spot : {glm::ivec2(1, 7), {5, 6}, {10, 4}, {14, 11}, {3, 12}, {-2, 6}}) {
+    for (const glm::ivec2 spot : {glm::ivec2(-1, 7), {5, 6}, {14, 4}, {13, 11}, {3, 12}, {-2, 6}}) {
         plot.place({spot.x, 2, spot.y}, "cornflower");
     }
-    for (const int x : {-6, 14}) {
+    for (const int x : {10, 14}) {
         plot.place({x, 2, 7}, "bricks");
-        plot.place({x, 3, 7}, "lamp");
     }
+    plot.fill({11, 2, 7}, {13, 2, 7}, "pane", {{"west", "true"}, {"east", "true"}});
+    plot.place({14, 3, 7}, "lamp");
 }
 
 void plant_tree(Plot& plot) {
@@ -68,7 +69,7 @@ void plant_tree(Plot& plot) {
     plot.fill({10, 6, 1}, {14, 7, 2}, "blossom_leaves");
     plot.fill({11, 7, 0}, {13, 7, 3}, "blossom_leaves");
     plot.fill({12, 8, 1}, {13, 8, 2}, "blossom_leaves");
-    plot.fill({12, 2, 2}, {12, 6, 2}, "timber");
+    plot.fill({12, 2, 2}, {12, 4, 2}, "timber");
 }
 
 void raise_walls(Plot& plot) {

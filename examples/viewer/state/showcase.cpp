@@ -10,13 +10,13 @@ namespace viewer {
 namespace {
 
 constexpr std::array<Showcase::Part, samples.size()> parts{{
-    {"robot", {-5.9, 0, -2.2}, 200, 1.35F, 0.95F},
-    {"gardener", {2.5, 0, -2.0}, 20, 1.5F, 0.9F},
-    {"lantern", {-8.4, 0, -1.3}, 180, 1.7F},
-    {"toadstools", {-11.2, -0.14, -2.6}, 20, 1.6F},
+    {"robot", {-6.2, 0, -2.3}, 200, 1.35F, 0.95F},
+    {"gardener", {1.3, 0, -2.2}, 20, 1.5F, 0.9F},
+    {"lantern", {-11.6, 0, -1.3}, 180, 1.7F},
+    {"toadstools", {3.1, -0.15, -6.3}, 20, 1.6F},
     {"windmill", {-10.9, 0.72, -6.6}, 20, 3.7F},
-    {.sample = "mossback", .scale = 1.45F, .shadow = 1.35F, .beat = 8, .pace = 0.55},
-    {"tortoise", {-9.7, 0, 0}, 0, 1.4F, 1.1F, 3, 0.3},
+    {"mossback", {-0.6, 0, 0}, 0, 1.45F, 1.35F, 6, 0.55},
+    {"tortoise", {-9.1, 0, 0.1}, 0, 1.4F, 1.1F, 2.4, 0.3},
 }};
 
 cubist::Transform standing(const Showcase::Part& part, glm::dvec3 offset, double turn) {
@@ -92,10 +92,10 @@ void Showcase::refresh_build() {
 
 void Showcase::refresh(Member& member) {
     cubist::Library& library = workspace_.library();
-    cubist::Result<cubist::ModelPtr> model =
-        library.model(member.sample->key).and_then([&](const cubist::ModelPtr&) {
-            return library.load(member.sample->request());
-        });
+    cubist::Result<cubist::ModelPtr> model = library.model(member.sample->key);
+    if (model && !member.sample->motion.empty()) {
+        model = library.load(member.sample->request());
+    }
     if (!model) {
         workspace_.scene().remove_instance(member.instance);
         // The reload reports a model that it tried to load. Any other was left out on purpose.
@@ -136,6 +136,6 @@ void Showcase::move(double seconds) {
     }
 }
 
-cubist::Bounds Showcase::bounds() { return {{-13.2F, 0, -8.7F}, {7.2F, 5.2F, 3}}; }
+cubist::Bounds Showcase::bounds() { return {{-13.3F, -1.8F, -8.7F}, {7.3F, 4.6F, 3.3F}}; }
 
 } // namespace viewer

@@ -1,5 +1,7 @@
 #include "state/workspace.hpp"
 
+#include <algorithm>
+
 namespace viewer {
 
 using namespace std::chrono_literals;
@@ -17,8 +19,11 @@ void Workspace::list_models() {
     if (!keys) {
         problems_.push_back(keys.error());
     }
-    models_ = std::make_shared<const std::vector<cubist::Key>>(
-        std::move(keys).value_or(std::vector<cubist::Key>()));
+    std::vector<cubist::Key> sorted = std::move(keys).value_or(std::vector<cubist::Key>());
+    std::ranges::stable_sort(sorted, {}, [](const cubist::Key& key) {
+        return std::pair(key.name_space(), folder_of(key));
+    });
+    models_ = std::make_shared<const std::vector<cubist::Key>>(std::move(sorted));
 }
 
 bool Workspace::poll() {

@@ -21,7 +21,8 @@ public:
     /// Of the last reload.
     [[nodiscard]] const std::vector<cubist::Diagnostic>& problems() const { return problems_; }
 
-    /// The keys of all the models in the packs, sorted. It is another list after each change.
+    /// The keys of all the models in the packs, folder by folder. It is another list after each
+    /// change.
     [[nodiscard]] const std::shared_ptr<const std::vector<cubist::Key>>& models() const {
         return models_;
     }

@@ -165,7 +165,9 @@ void App::draw_status() const {
 
 void App::grant(const Requests& requests, Area scene) {
     shows_panels_ = shows_panels_ != requests.hide_or_show_panels;
-    library_.step(viewer_, requests.step);
+    if (requests.step != 0) {
+        library_.step(viewer_, requests.step);
+    }
     if (requests.open) {
         open_dialog_.show();
     }

@@ -11,6 +11,9 @@ namespace {
 
 void draw_bone_facts(const cubist::Affine& bone) {
     const auto triple = [](glm::vec3 value, int digits) {
+        // Adding 0 turns -0 into 0.
+        const float unit = std::pow(10.0F, static_cast<float>(digits));
+        value = glm::round(value * unit) / unit + 0.0F;
         return fmt::format("{1:.{0}f}, {2:.{0}f}, {3:.{0}f}", digits, value.x, value.y, value.z);
     };
     ImGui::Separator();

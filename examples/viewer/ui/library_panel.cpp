@@ -84,30 +84,25 @@ void LibraryPanel::search(const Viewer& viewer) {
 
 void LibraryPanel::draw_models(Viewer& viewer) {
     const cubist::Key shown = shown_key(viewer);
-    if (std::exchange(revealed_, shown) != shown && std::ranges::binary_search(found_, shown)) {
-        reveal_row(std::ranges::lower_bound(found_, shown) - found_.begin());
+    if (std::exchange(revealed_, shown) != shown) {
+        if (const auto place = std::ranges::find(found_, shown); place != found_.end()) {
+            reveal_row(place - found_.begin());
+        }
     }
     visible_rows(found_.size(), [&](std::size_t index) {
         const cubist::Key& key = found_[index];
-        const std::string_view folder =
-            key.path().substr(0, key.path().size() - key.file_name().size());
-        if (row(key.file_name(), key == shown, folder)) {
+        if (row(key.file_name(), key == shown, folder_of(key))) {
             viewer.show(key);
         }
     });
 }
 
 void LibraryPanel::step(Viewer& viewer, int direction) {
-    if (direction == 0) {
-        return;
-    }
     search(viewer);
-    const cubist::Key shown = shown_key(viewer);
-    const auto [before, after] = std::ranges::equal_range(found_, shown);
-    if (direction > 0 && after != found_.end()) {
-        viewer.show(*after);
-    } else if (direction < 0 && before != found_.begin()) {
-        viewer.show(*(before - 1));
+    const auto place = std::ranges::find(found_, shown_key(viewer));
+    const std::ptrdiff_t next = place == found_.end() ? 0 : place - found_.begin() + direction;
+    if (next >= 0 && next < std::ssize(found_)) {
+        viewer.show(found_[next]);
     }
 }
 

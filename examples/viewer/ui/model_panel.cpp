@@ -26,39 +26,43 @@ void draw_facts(const Subject& subject) {
     }
 }
 
-/// A list that scrolls by itself once it is long, so that the sections beneath stay in reach.
-void short_list(const char* id, std::size_t count, float row_height,
+/// A list that scrolls by itself once it is long, so that the sections beneath stay in reach. The
+/// last one takes all the room but a button's.
+void short_list(const char* id, std::size_t count, float row_height, bool is_last,
                 cubist::FunctionRef<void(std::size_t)> draw) {
-    ImGui::BeginChild(id, {0, row_height * std::min(static_cast<float>(count), 10.5F)});
+    const float room = ImGui::GetContentRegionAvail().y - ImGui::GetFrameHeightWithSpacing();
+    const float tallest = std::max(is_last ? room : room / 2, 4.5F * row_height);
+    ImGui::BeginChild(id, {0, std::min(row_height * static_cast<float>(count), tallest)});
     visible_rows(count, draw);
     ImGui::EndChild();
 }
 
-void draw_clips(Subject& subject) {
+void draw_clips(Subject& subject, bool is_last) {
     Timeline& timeline = subject.timeline();
     const std::vector<std::string>& names = subject.contents().playable;
     const auto& clips = subject.cast().model->animations.clips;
     heading("Clips");
-    short_list(
-        "clips", names.size(), ImGui::GetTextLineHeightWithSpacing(), [&](std::size_t index) {
-            const bool is_playing =
-                std::ranges::count(timeline.layers(), names[index], &Timeline::Layer::name) > 0;
-            std::string note = "controller";
-            if (index < clips.size()) {
-                note =
-                    clips[index]->length > 0 ? fmt::format("{:.3g} s", clips[index]->length) : "";
-            }
-            std::string_view name = names[index];
-            name.remove_prefix(name.starts_with("animation.") ? name.find('.') + 1 : 0);
-            if (row(name, is_playing, note, ImGui::GetContentRegionAvail().x - em(2))) {
-                timeline.play({names[index]});
-            }
-            ImGui::SameLine();
-            if (ImGui::SmallButton("+")) {
-                timeline.blend(names[index]);
-            }
-            tip("Blend it over what is playing");
-        });
+    short_list("clips", names.size(), ImGui::GetTextLineHeightWithSpacing(), is_last,
+               [&](std::size_t index) {
+                   const bool is_playing = std::ranges::count(timeline.layers(), names[index],
+                                                              &Timeline::Layer::name) > 0;
+                   std::string note = "controller";
+                   if (index < clips.size()) {
+                       note = clips[index]->length > 0
+                                  ? fmt::format("{:.3g} s", clips[index]->length)
+                                  : "";
+                   }
+                   std::string_view name = names[index];
+                   name.remove_prefix(name.starts_with("animation.") ? name.find('.') + 1 : 0);
+                   if (row(name, is_playing, note, ImGui::GetContentRegionAvail().x - em(2))) {
+                       timeline.play({names[index]});
+                   }
+                   ImGui::SameLine();
+                   if (ImGui::SmallButton("+")) {
+                       timeline.blend(names[index]);
+                   }
+                   tip("Blend it over what is playing");
+               });
 }
 
 void draw_states(const cubist::blocks::StateValues& states, cubist::Properties& chosen) {
@@ -109,17 +113,18 @@ void draw_block_options(Subject& subject) {
     subject.set_options(std::move(options));
 }
 
-void draw_morphs(Subject& subject) {
+void draw_morphs(Subject& subject, bool is_last) {
     Tweaks& tweaks = subject.tweaks();
     const std::vector<cubist::Morph>& morphs = subject.cast().model->morphs;
     heading("Morphs");
-    short_list("morphs", morphs.size(), ImGui::GetFrameHeightWithSpacing(), [&](std::size_t index) {
-        float weight = tweaks.morph(index);
-        field_name(morphs[index].name);
-        if (ImGui::SliderFloat("##weight", &weight, 0, 1, "%.2f")) {
-            tweaks.set_morph(morphs[index].name, weight);
-        }
-    });
+    short_list("morphs", morphs.size(), ImGui::GetFrameHeightWithSpacing(), is_last,
+               [&](std::size_t index) {
+                   float weight = tweaks.morph(index);
+                   field_name(morphs[index].name);
+                   if (ImGui::SliderFloat("##weight", &weight, 0, 1, "%.2f")) {
+                       tweaks.set_morph(morphs[index].name, weight);
+                   }
+               });
     if (tweaks.has_morphs() && ImGui::Button("Reset morphs")) {
         tweaks.reset_morphs();
     }
@@ -129,15 +134,16 @@ void draw_variables(Subject& subject) {
     const Cast& cast = subject.cast();
     const std::vector<std::string>& names = subject.contents().variables;
     heading("Molang");
-    short_list("molang", names.size(), ImGui::GetFrameHeightWithSpacing(), [&](std::size_t index) {
-        const std::string& name = names[index];
-        float value = cast.scene.variable(cast.lead(), name).value_or(0);
-        field_name(name.front() + name.substr(name.find('.')));
-        if (ImGui::DragFloat("##value", &value, 0.02F, 0, 0, "%.2f")) {
-            subject.tweaks().set_variable(name, value);
-        }
-        tip("Drag, or double-click to type");
-    });
+    short_list("molang", names.size(), ImGui::GetFrameHeightWithSpacing(), true,
+               [&](std::size_t index) {
+                   const std::string& name = names[index];
+                   float value = cast.scene.variable(cast.lead(), name).value_or(0);
+                   field_name(name.front() + name.substr(name.find('.')));
+                   if (ImGui::DragFloat("##value", &value, 0.02F, 0, 0, "%.2f")) {
+                       subject.tweaks().set_variable(name, value);
+                   }
+                   tip("Drag, or double-click to type");
+               });
     if (subject.tweaks().has_variables() && ImGui::Button("Reset variables")) {
         subject.reset_variables();
     }
@@ -148,13 +154,15 @@ void draw_variables(Subject& subject) {
 void draw_model_panel(Subject& subject) {
     draw_facts(subject);
     draw_block_options(subject);
+    const bool has_morphs = subject.cast().model && !subject.cast().model->morphs.empty();
+    const bool has_variables = !subject.contents().variables.empty();
     if (!subject.contents().playable.empty()) {
-        draw_clips(subject);
+        draw_clips(subject, !has_morphs && !has_variables);
     }
-    if (subject.cast().model && !subject.cast().model->morphs.empty()) {
-        draw_morphs(subject);
+    if (has_morphs) {
+        draw_morphs(subject, !has_variables);
     }
-    if (!subject.contents().variables.empty()) {
+    if (has_variables) {
         draw_variables(subject);
     }
 }

@@ -62,9 +62,7 @@ void draw_physics(Viewer& viewer) {
     ImGui::EndDisabled();
     if (const std::size_t bodies = simulation.world().counts().bodies;
         simulation.is_on() && bodies > 0) {
-        wrapped_text(
-            fmt::format("{} bodies. Switch on Bodies to see and drag them.", grouped(bodies)),
-            dim_color);
+        wrapped_text(fmt::format("{} bodies. Ctrl+drag pulls one.", grouped(bodies)), dim_color);
     }
 }
 

@@ -107,17 +107,22 @@ void Window::gather_input(bool is_moving) {
 }
 
 /// This ImGui sees only the keys' state at each frame, and would miss a tap within a slow one. So
-/// each frame gets one change of a key, and the characters that follow it.
+/// a frame gets one change of a key, or else a run of typing into a text field.
 void Window::pass_on_typing() {
+    const ImGuiIO& io = ImGui::GetIO();
+    bool is_typing = io.WantTextInput && !io.KeyCtrl && !io.KeySuper;
     for (bool is_first = true; !typed_.empty(); is_first = false, typed_.pop_front()) {
         if (const auto* character = std::get_if<Character>(&typed_.front())) {
             ImGui_ImplGlfw_CharCallback(handle_, *character);
-        } else if (is_first) {
-            const auto [key, action] = std::get<KeyEvent>(typed_.front());
-            ImGui_ImplGlfw_KeyCallback(handle_, key, 0, action, 0);
-        } else {
+            continue;
+        }
+        const auto [key, action] = std::get<KeyEvent>(typed_.front());
+        const bool is_printable = key < GLFW_KEY_ESCAPE;
+        is_typing = is_typing && is_printable;
+        if (!is_first && !is_typing) {
             return;
         }
+        ImGui_ImplGlfw_KeyCallback(handle_, key, 0, action, 0);
     }
 }
 
