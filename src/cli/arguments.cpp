@@ -208,8 +208,7 @@ Command parse_command(int argc, char** argv) {
 }
 
 std::variant<Exit, ViewerArguments> parse_viewer_arguments(int argc, char** argv) {
-    CLI::App app("Shows a model, a folder or a zip, or else the bundled samples.",
-                 "cubist-viewer");
+    CLI::App app("Shows a model, a folder or a zip, or else the bundled samples.", "cubist-viewer");
     ViewerArguments arguments;
     CLI::Option* model = add_model_options(app, arguments.model);
     app.add_option("--sample", arguments.sample, "A format, a model's short name, all or none")

@@ -43,7 +43,7 @@ private:
 };
 
 void lay_garden(Plot& plot) {
-    plot.fill({-6, 0, 0}, {14, 0, 12}, "soil");
+    plot.fill({-5, 0, 1}, {13, 0, 11}, "soil");
     plot.fill({-6, 1, 0}, {14, 1, 12}, "turf");
     plot.fill({-6, 2, 0}, {-1, 2, 4}, "turf");
     plot.fill({-5, 2, 5}, {-2, 2, 5}, "turf");

@@ -11,9 +11,9 @@ namespace {
 
 constexpr std::array<Showcase::Part, samples.size()> parts{{
     {"robot", {-6.2, 0, -2.3}, 200, 1.35F, 0.95F},
-    {"gardener", {1.3, 0, -2.2}, 20, 1.5F, 0.9F},
+    {"gardener", {1.5, 0, -2.2}, 20, 1.5F, 0.9F},
     {"lantern", {-11.6, 0, -1.3}, 180, 1.7F},
-    {"toadstools", {3.1, -0.15, -6.3}, 20, 1.6F},
+    {"toadstools", {3.0, -0.15, -6.7}, 20, 1.6F},
     {"windmill", {-10.9, 0.72, -6.6}, 20, 3.7F},
     {"mossback", {-0.6, 0, 0}, 0, 1.45F, 1.35F, 6, 0.55},
     {"tortoise", {-9.1, 0, 0.1}, 0, 1.4F, 1.1F, 2.4, 0.3},
@@ -136,6 +136,6 @@ void Showcase::move(double seconds) {
     }
 }
 
-cubist::Bounds Showcase::bounds() { return {{-13.3F, -1.8F, -8.7F}, {7.3F, 4.6F, 3.3F}}; }
+cubist::Bounds Showcase::bounds() { return {{-13.4F, -1, -8.7F}, {7.4F, 5.4F, 3.4F}}; }
 
 } // namespace viewer

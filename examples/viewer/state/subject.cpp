@@ -21,15 +21,21 @@ Subject::~Subject() {
 
 void Subject::refresh() {
     cubist::Library& library = cast_.scene.library();
-    const cubist::ModelPtr before = cast_.model;
-    const cubist::Result<void> taken =
-        library.load(request_).and_then([this](const auto& model) { return take(model); });
+    const cubist::Result<void> loaded = library.load(request_).and_then([this](const auto&) {
+        return needs_instances_ ? make_instances() : cubist::Result<void>();
+    });
     problems_ = library.diagnostics(request_);
-    if (!taken) {
-        problems_.insert(problems_.begin(), taken.error());
-    } else if (cast_.model != before) {
-        problems_when_loaded_ = problems_;
+    if (!loaded) {
+        problems_.insert(problems_.begin(), loaded.error());
     }
+
+    // A new instance's scripts initialise its variables, and the user's values come after.
+    cast_.scene.advance(0);
+    if (const cubist::ModelPtr shown = cast_.scene.model_of(cast_.lead()); shown != cast_.model) {
+        take(shown);
+    }
+    timeline_.replay();
+    tweaks_.apply();
 
     const std::shared_ptr<const cubist::LoadSession> session = library.session();
     const cubist::Pipeline* pipeline = session->router().resolve(request_.key);
@@ -40,32 +46,27 @@ void Subject::refresh() {
     }
 }
 
-cubist::Result<void> Subject::take(const cubist::ModelPtr& model) {
-    if (needs_instances_) {
-        cubist::Result<cubist::cli::Crowd> crowd = place_crowd(cast_.scene, request_, crowd_size_);
-        if (!crowd) {
-            return cubist::Error(crowd.error());
-        }
-        remove_instances();
-        cast_.instances = std::move(crowd->instances);
-        crowd_bounds_ = crowd->bounds;
-        needs_instances_ = false;
-    }
+cubist::Result<void> Subject::make_instances() {
+    return place_crowd(cast_.scene, request_, crowd_size_)
+        .and_then([this](cubist::cli::Crowd crowd) {
+            remove_instances();
+            cast_.instances = std::move(crowd.instances);
+            crowd_bounds_ = crowd.bounds;
+            needs_instances_ = false;
+            return cast_.scene.add_to_renderer(cast_.instances, backend_);
+        });
+}
+
+void Subject::take(const cubist::ModelPtr& model) {
     if (selected_bone_) {
         selected_bone_ =
             model->skeleton.find_bone(cast_.model->skeleton.bones[*selected_bone_].name);
     }
-    if (std::exchange(cast_.model, model) != model) {
-        contents_.playable = playable_names(*model);
-        contents_.variables = molang_inputs(*model);
-        contents_.rest = cubist::posed_bounds(*model, cubist::ClipSampler(model).at(0).view());
-    }
-
-    // A new instance's scripts initialise its variables, and the user's values come after.
-    cast_.scene.advance(0);
-    timeline_.replay();
-    tweaks_.apply();
-    return cast_.scene.add_to_renderer(cast_.instances, backend_);
+    cast_.model = model;
+    problems_when_loaded_ = problems_;
+    contents_.playable = playable_names(*model);
+    contents_.variables = molang_inputs(*model);
+    contents_.rest = cubist::posed_bounds(*model, cubist::ClipSampler(model).at(0).view());
 }
 
 void Subject::remove_instances() {

@@ -60,7 +60,8 @@ public:
     void select_bone(std::optional<cubist::BoneIndex> bone) { selected_bone_ = bone; }
 
 private:
-    [[nodiscard]] cubist::Result<void> take(const cubist::ModelPtr& model);
+    [[nodiscard]] cubist::Result<void> make_instances();
+    void take(const cubist::ModelPtr& model);
     void remove_instances();
 
     const cubist::Backend& backend_;

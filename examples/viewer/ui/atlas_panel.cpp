@@ -124,14 +124,21 @@ void AtlasPanel::draw_sheet(const cubist::Atlas& atlas) const {
     if (ImGui::IsItemActive()) {
         ImGui::SetScrollX(ImGui::GetScrollX() - ImGui::GetIO().MouseDelta.x);
         ImGui::SetScrollY(ImGui::GetScrollY() - ImGui::GetIO().MouseDelta.y);
-    } else if (ImGui::IsItemHovered()) {
-        for_each_cell(atlas, sheet_, [&](const auto& texture, glm::vec2 start, glm::vec2 end) {
-            if (ImGui::IsMouseHoveringRect(on_screen(start), on_screen(end))) {
-                canvas.AddRect(on_screen(start), on_screen(end), text_color);
-                tip(fmt::format("{}\n{} × {}", texture.name, end.x - start.x, end.y - start.y));
-            }
-        });
     }
+    const bool is_hovered = ImGui::IsItemHovered();
+    for_each_cell(atlas, sheet_, [&](const auto& texture, glm::vec2 start, glm::vec2 end) {
+        const bool is_pointed_at =
+            is_hovered && ImGui::IsMouseHoveringRect(on_screen(start), on_screen(end));
+        // An outline tells a sprite from its padding, once there is room for one.
+        if (is_pointed_at ||
+            (scale >= 1 && ImGui::IsRectVisible(on_screen(start), on_screen(end)))) {
+            canvas.AddRect(on_screen(start), on_screen(end),
+                           is_pointed_at ? accent_color : IM_COL32(255, 255, 255, 110));
+        }
+        if (is_pointed_at) {
+            tip(fmt::format("{}\n{} × {}", texture.name, end.x - start.x, end.y - start.y));
+        }
+    });
     ImGui::EndChild();
 }
 

@@ -34,12 +34,14 @@ void draw_statistics(const FrameLog& frames) {
 
 void draw_ragdoll_button(Viewer& viewer, const Cast& cast) {
     cubist::physics::World& world = viewer.simulation().world();
-    if (world.is_limp(cast.lead())) {
-        if (ImGui::Button("Get up")) {
+    const bool is_limp = world.is_limp(cast.lead());
+    if (ImGui::Button(is_limp ? "Get up" : "Go limp")) {
+        viewer.settings().paused = false;
+        if (is_limp) {
             world.recover(cast.lead());
+        } else {
+            world.go_limp(cast.scene, cast.lead());
         }
-    } else if (ImGui::Button("Go limp")) {
-        world.go_limp(cast.scene, cast.lead());
     }
     tip("A ragdoll of the model's bones");
 }
