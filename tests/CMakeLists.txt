@@ -64,3 +64,7 @@ endif()
 if(CUBIST_BUILD_BENCHMARKS)
   add_subdirectory(bench)
 endif()
+
+if(TARGET cubist-viewer)
+  add_subdirectory(viewer)
+endif()

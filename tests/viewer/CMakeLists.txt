@@ -1,7 +1,3 @@
-if(NOT TARGET cubist-viewer)
-  return()
-endif()
-
 pkg_check_modules(x11 REQUIRED IMPORTED_TARGET x11)
 
 cubist_test(viewer process.cpp program_test.cpp screen.cpp state_test.cpp)
