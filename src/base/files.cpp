@@ -1,10 +1,12 @@
 #include "cubist/base/files.hpp"
 
 #include "base/failure.hpp"
+#include "base/file_buffer.hpp"
 
 #include <fmt/core.h>
 
 #include <cerrno>
+#include <cstdio>
 #include <fstream>
 #include <random>
 
@@ -13,9 +15,6 @@ namespace cubist {
 namespace fs = std::filesystem;
 
 namespace {
-
-/// Room for a parser that reads past the end in whole SIMD registers, so that it need not copy.
-constexpr std::size_t parser_padding = 64;
 
 std::error_code last_error() { return {errno, std::generic_category()}; }
 
@@ -38,11 +37,10 @@ Result<Bytes> read_file(const fs::path& path, std::size_t max_bytes) {
         if (file.open(path, std::ios::in | std::ios::binary) == nullptr) {
             refuse(last_error().message());
         }
-        Bytes bytes;
-        bytes.reserve(size + parser_padding);
+        Bytes bytes = room_for_file(size);
         bytes.resize(size);
         const auto wanted = static_cast<std::streamsize>(size);
-        if (file.sgetn(bytes.data(), wanted) != wanted) {
+        if (file.sgetn(bytes.data(), wanted) != wanted || file.sgetc() != EOF) {
             refuse("it changed while it was read");
         }
         return bytes;
@@ -51,8 +49,8 @@ Result<Bytes> read_file(const fs::path& path, std::size_t max_bytes) {
 
 Result<void> write_file(const fs::path& path, std::string_view content) {
     return guarded([&] {
-        const fs::path draft =
-            path.parent_path() / fmt::format(".cubist-{:08x}", std::random_device()());
+        thread_local std::mt19937_64 random(std::random_device{}());
+        const fs::path draft = path.parent_path() / fmt::format(".cubist-{:016x}", random());
         std::error_code code;
         if (path.has_parent_path()) {
             fs::create_directories(path.parent_path(), code);

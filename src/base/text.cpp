@@ -41,7 +41,10 @@ std::size_t printable_length(std::string_view text) {
     // Two bytes start past the C1 controls.
     constexpr std::array<std::uint32_t, 5> least{0, 0, 0xA0, 0x800, 0x10000};
     const bool surrogate = code >= 0xD800 && code <= 0xDFFF;
-    return code >= least.at(length) && code <= 0x10FFFF && !surrogate ? length : 0;
+    // These break a line, or reverse the text that follows.
+    const bool rearranges =
+        (code >= 0x2028 && code <= 0x202E) || (code >= 0x2066 && code <= 0x2069);
+    return code >= least.at(length) && code <= 0x10FFFF && !surrogate && !rearranges ? length : 0;
 }
 
 constexpr std::uint8_t not_base64 = 0x80;
@@ -58,6 +61,18 @@ constexpr std::array<std::uint8_t, 256> base64_values = [] {
     values['_'] = 63;
     return values;
 }();
+
+/// A quick test that most normal paths pass: no step is empty or starts with a dot.
+bool is_plainly_normal(std::string_view path) {
+    char previous = '/';
+    for (const char letter : path) {
+        if (letter == '\\' || (previous == '/' && (letter == '/' || letter == '.'))) {
+            return false;
+        }
+        previous = letter;
+    }
+    return previous != '/';
+}
 
 } // namespace
 
@@ -98,7 +113,7 @@ std::vector<std::string_view> split(std::string_view text, char separator) {
 
 std::optional<double> parse_number(std::string_view text) {
     text = trimmed(text);
-    text.remove_prefix(text.starts_with('+') ? 1 : 0);
+    text.remove_prefix(text.starts_with('+') && !text.starts_with("+-") ? 1 : 0);
     double value = 0;
     const auto [end, code] = std::from_chars(text.data(), text.data() + text.size(), value);
     const bool whole = code == std::errc() && end == text.data() + text.size();
@@ -126,6 +141,10 @@ std::string normal_path(std::string_view path) {
 }
 
 void append_normal_path(std::string& text, std::string_view path) {
+    if (is_plainly_normal(path)) {
+        text += path;
+        return;
+    }
     const auto is_slash = [](char letter) { return letter == '/' || letter == '\\'; };
     if (!path.empty() && is_slash(path.front())) {
         text += '/';

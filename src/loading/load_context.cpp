@@ -7,31 +7,52 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <map>
+#include <array>
 #include <unordered_map>
 
 namespace cubist {
 
 struct LoadSession::Cache {
     struct Entry {
+        std::type_index type;
+        Key key;
         LoadContext::Shared value;
         std::vector<Diagnostic> diagnostics;
         std::shared_ptr<const ReadLog> reads;
     };
 
-    std::mutex mutex;
-    /// Entries never change or move once they are here.
-    std::map<std::type_index, std::unordered_map<Key, Entry>> entries;
+    /// One of many, so that threads seldom wait for each other.
+    struct Shelf {
+        std::mutex mutex;
+        /// By their keys' hashes. Entries never change or move once they are here.
+        std::unordered_multimap<std::size_t, Entry> entries;
+
+        [[nodiscard]] const Entry* find(std::size_t hash, std::type_index type,
+                                        const Key& key) const {
+            for (auto [alike, end] = entries.equal_range(hash); alike != end; ++alike) {
+                if (alike->second.type == type && alike->second.key == key) {
+                    return &alike->second;
+                }
+            }
+            return nullptr;
+        }
+    };
+
+    std::array<Shelf, 32> shelves;
 
     const Entry* find(std::type_index type, const Key& key) {
-        const std::scoped_lock lock(mutex);
-        const auto found = entries[type].find(key);
-        return found == entries[type].end() ? nullptr : &found->second;
+        const std::size_t hash = hash_bytes(key.str());
+        Shelf& shelf = shelves[hash % shelves.size()];
+        const std::scoped_lock lock(shelf.mutex);
+        return shelf.find(hash, type, key);
     }
 
-    const Entry* keep_first(std::type_index type, const Key& key, Entry entry) {
-        const std::scoped_lock lock(mutex);
-        return &entries[type].emplace(key, std::move(entry)).first->second;
+    const Entry* keep_first(Entry entry) {
+        const std::size_t hash = hash_bytes(entry.key.str());
+        Shelf& shelf = shelves[hash % shelves.size()];
+        const std::scoped_lock lock(shelf.mutex);
+        const Entry* first = shelf.find(hash, entry.type, entry.key);
+        return first != nullptr ? first : &shelf.entries.emplace(hash, std::move(entry))->second;
     }
 };
 
@@ -109,14 +130,34 @@ Result<Texture> LoadContext::read_texture(const Key& image) {
 }
 
 Result<Texture> LoadContext::decode_texture(std::string name, std::string_view bytes) const {
-    if (!session_.settings().keep_pixels) {
-        return image_size(bytes).map([&](glm::ivec2 size) {
+    return guarded([&] {
+        const glm::ivec2 size = or_throw(image_size(bytes));
+        const std::size_t pixels = static_cast<std::size_t>(size.x) * size.y;
+        check_limit(pixels, limits().image_pixels, "pixels", "image_pixels");
+        if (!session_.settings().keep_pixels) {
             return Texture{.name = std::move(name), .size = size, .hash = hash_bytes(bytes)};
-        });
-    }
-    return decode_image(bytes, limits()).map([&name](Image image) {
-        return Texture::from(std::move(name), std::move(image));
+        }
+        charge_pixels(pixels);
+        return Texture::from(std::move(name), or_throw(decode_image(bytes, limits())));
     });
+}
+
+void LoadContext::charge_pixels(std::size_t count) const {
+    const LoadContext* outermost = this;
+    while (outermost->parent_ != nullptr) {
+        outermost = outermost->parent_;
+    }
+    if ((outermost->decoded_pixels_ += count) > limits().model_pixels) {
+        note_shared_limit();
+        fail(fmt::format("the model's images pass the limit of {} pixels (Limits::model_pixels)",
+                         limits().model_pixels));
+    }
+}
+
+void LoadContext::note_shared_limit() const {
+    for (const LoadContext* context = this; context != nullptr; context = context->parent_) {
+        context->met_shared_limit_ = true;
+    }
 }
 
 Texture LoadContext::or_placeholder(Result<Texture> texture, std::string place) {
@@ -145,7 +186,11 @@ LoadContext::Shared LoadContext::shared_value(std::type_index type, const Key& k
             return Error(locate(allowed.error()));
         }
         Shared value = guarded([&] { return or_throw(make(inner)); }).map_error(locate);
-        entry = cache.keep_first(type, key, {std::move(value), inner.diagnostics(), inner.reads_});
+        if (!value && inner.met_shared_limit_) {
+            reads_->include(inner.reads_);
+            return value;
+        }
+        entry = cache.keep_first({type, key, std::move(value), inner.diagnostics(), inner.reads_});
     }
     reads_->include(entry->reads);
     for (const Diagnostic& diagnostic : entry->diagnostics) {
@@ -161,6 +206,9 @@ void LoadContext::check_ancestry() const {
             fail(fmt::format("it refers back to itself through {}", parent_->key().str()));
         }
         ++depth;
+    }
+    if (depth > limits().references) {
+        note_shared_limit();
     }
     check_limit(depth, limits().references, "files that each name the next", "references");
 }

@@ -35,6 +35,8 @@ glm::ivec2 frame_grid(Json animation, glm::ivec2 image) {
 Flipbook read_flipbook(LoadContext& context, Json animation, glm::ivec2 image) {
     Flipbook flipbook{.grid = frame_grid(animation, image),
                       .interpolate = animation["interpolate"].boolean(false)};
+    check_limit(static_cast<std::size_t>(flipbook.grid.x) * flipbook.grid.y,
+                context.limits().keyframes, "frames", "keyframes");
     const int cells = flipbook.grid.x * flipbook.grid.y;
     const int usual_ticks = positive_integer(animation["frametime"], 1);
     const auto add = [&flipbook](int cell, int ticks) {
@@ -51,7 +53,6 @@ Flipbook read_flipbook(LoadContext& context, Json animation, glm::ivec2 image) {
         }
     }
     if (flipbook.frames.empty()) {
-        check_limit(cells, context.limits().keyframes, "frames", "keyframes");
         for (int cell = 0; cell < cells; ++cell) {
             add(cell, usual_ticks);
         }
@@ -81,6 +82,7 @@ Result<Texture> read_sprite(LoadContext& context, const Key& image) {
     const Key metadata(texture->name + ".mcmeta");
     if (context.packs().contains(metadata)) {
         if (auto read = guarded([&] { apply_metadata(context, metadata, *texture); }); !read) {
+            read.error().file = metadata;
             context.report(std::move(read.error()));
         }
     }

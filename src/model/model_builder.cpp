@@ -1,8 +1,11 @@
 #include "cubist/model/model_builder.hpp"
 
+#include "base/hash.hpp"
+
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <bit>
 
 namespace cubist {
 namespace {
@@ -10,23 +13,33 @@ namespace {
 constexpr Rgba no_tint{255};
 
 bool is_same(const Texture& left, const Texture& right) {
-    return (left.image == right.image || left.hash == right.hash) && left.size == right.size &&
+    return left.name == right.name && left.hash == right.hash && left.size == right.size &&
            left.sampler == right.sampler && left.color_space == right.color_space &&
            left.flipbook == right.flipbook;
 }
 
 bool is_same(const Material& left, const Material& right) { return left == right; }
 
+std::size_t hash_of(const Texture& texture) { return hash_bytes(texture.name, texture.hash); }
+
+/// Of what most often tells apart the many materials that have no name.
+std::size_t hash_of(const Material& material) {
+    const auto color = std::bit_cast<std::array<char, sizeof(glm::vec4)>>(material.color + 0.0F);
+    return hash_bytes({color.data(), color.size()},
+                      hash_bytes(material.name, material.texture.value_or(0)));
+}
+
 template <class Item>
 std::uint32_t add_once(std::vector<Item>& items,
-                       std::unordered_multimap<std::string, std::uint32_t>& by_name, Item item) {
-    for (auto [named, end] = by_name.equal_range(item.name); named != end; ++named) {
-        if (is_same(items[named->second], item)) {
-            return named->second;
+                       std::unordered_multimap<std::size_t, std::uint32_t>& by_hash, Item item) {
+    const std::size_t hash = hash_of(item);
+    for (auto [alike, end] = by_hash.equal_range(hash); alike != end; ++alike) {
+        if (is_same(items[alike->second], item)) {
+            return alike->second;
         }
     }
     const auto index = static_cast<std::uint32_t>(items.size());
-    by_name.emplace(item.name, index);
+    by_hash.emplace(hash, index);
     items.push_back(std::move(item));
     return index;
 }
@@ -61,11 +74,11 @@ glm::vec3 Quad::normal() const {
 }
 
 TextureIndex ModelBuilder::add_texture(Texture texture) {
-    return add_once(model_.textures, textures_by_name_, std::move(texture));
+    return add_once(model_.textures, textures_by_hash_, std::move(texture));
 }
 
 std::uint32_t ModelBuilder::add_material(Material material) {
-    return add_once(model_.materials, materials_by_name_, std::move(material));
+    return add_once(model_.materials, materials_by_hash_, std::move(material));
 }
 
 BoneIndex ModelBuilder::add_bone(Bone bone) {

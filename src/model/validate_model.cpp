@@ -32,7 +32,11 @@ public:
         check_skeleton();
         check_triangles();
         check_streams();
-        std::ranges::for_each(model_.textures, check_texture);
+        for (const Texture& texture : model_.textures) {
+            check_texture(texture);
+            check_limit(static_cast<std::size_t>(texture.flipbook.grid.x) * texture.flipbook.grid.y,
+                        limits_.keyframes, "flipbook cells", "keyframes");
+        }
         for (const Material& material : model_.materials) {
             check_material(material);
         }

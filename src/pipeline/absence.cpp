@@ -5,6 +5,8 @@
 namespace cubist {
 namespace {
 
+constexpr std::string_view not_reloaded = "not reloaded yet; call Library::reload";
+
 /// The file that `ns:vehicles/engine` would be, with `models/` and an extension.
 std::optional<Key> key_meant_by(const Key& id, const PackStack& packs,
                                 const PipelineRegistry& pipelines) {
@@ -39,7 +41,7 @@ std::string passed_over(const Key& key, const ModelProxy& proxy) {
         return fmt::format(R"(excluded by "!{}" in {} (pack "{}"))", rule->pattern,
                            rule->source.file.str(), rule->source.pack);
     }
-    return "not reloaded yet: the file is newer than the last reload";
+    return std::string(not_reloaded);
 }
 
 } // namespace
@@ -52,10 +54,11 @@ Diagnostic explain_absence(const ModelRequest& request, const Library::Snapshot&
         absence.message = missing_file(key, now.packs(), pipelines);
     } else if (pipelines.resolve(key) == nullptr) {
         absence.message = "no route: no pipeline takes this kind of file";
-    } else if (request.options != ModelOptions{} || scan == Scan::nothing) {
+    } else if (request.options != ModelOptions{} || scan == Scan::nothing ||
+               !pipelines.is_model(key)) {
         absence.message = "not loaded; call Library::load with this request";
     } else if (snapshot.session.get() != &now || scan == Scan::everything) {
-        absence.message = "not reloaded yet; call Library::reload";
+        absence.message = not_reloaded;
     } else {
         absence.message = passed_over(key, snapshot.proxy);
     }

@@ -32,16 +32,17 @@ struct Library::State {
     /// What `load` was asked for, in order.
     std::vector<ModelRequest> asked;
     std::unordered_set<ModelRequest> was_asked;
-    std::shared_ptr<Snapshot> published = std::make_shared<Snapshot>();
+    std::shared_ptr<Snapshot> published = std::make_shared<Snapshot>(Snapshot{setup});
     std::shared_ptr<const LoadSession> session;
-    std::uint64_t session_version = 0;
+    /// What `session` was made from.
+    Setup session_setup = setup;
 
     /// A reload is what reports the packs' own problems.
     const std::shared_ptr<const LoadSession>& current_session() {
-        if (session_version != setup.version()) {
+        if (!session || !session_setup.is_same_as(setup)) {
             std::vector<Diagnostic> problems;
             session = setup.open(options, problems);
-            session_version = setup.version();
+            session_setup = setup;
         }
         return session;
     }
@@ -59,6 +60,21 @@ struct Library::State {
     void remember(const ModelRequest& request) {
         if (was_asked.insert(request).second) {
             asked.push_back(request);
+        }
+    }
+
+    /// Applies the loads and unloads that came while a snapshot was being prepared.
+    void catch_up(Snapshot& prepared) const {
+        for (const ModelRequest& request : prepared.unscanned) {
+            if (!was_asked.contains(request)) {
+                prepared.models.erase(request);
+            }
+        }
+        for (const ModelRequest& request : asked) {
+            const ModelEntry* entry = find(request);
+            if (entry != nullptr && prepared.models.try_emplace(request, *entry).second) {
+                add_to_atlas({entry, 1}, *prepared.atlas);
+            }
         }
     }
 
@@ -103,38 +119,31 @@ Result<Key> Library::add_file(const std::filesystem::path& file) {
     return guarded([&] { return state_->setup.add_file(file); });
 }
 
-PipelineRegistry& Library::pipelines() { return state_->setup.change_pipelines(); }
+PipelineRegistry& Library::pipelines() { return state_->setup.pipelines(); }
 
 std::shared_ptr<Library::Snapshot> Library::prepare(const ReloadProgress& progress) const {
     std::unique_lock lock(state_->mutex);
-    const Setup setup = state_->setup;
+    auto snapshot = std::make_shared<Snapshot>(Snapshot{state_->setup});
     const std::vector<ModelRequest> asked = state_->asked;
-    ModelEntries previous = state_->published->models;
-    const bool loaders_changed = state_->published->pipelines_version != setup.pipelines_version();
+    Snapshot earlier = *state_->published;
     lock.unlock();
-    for (auto& [request, entry] : previous) {
-        entry.outcome.reads = loaders_changed ? nullptr : entry.outcome.reads;
-    }
 
-    auto snapshot = std::make_shared<Snapshot>();
     const Result<bool> done = guarded([&] {
-        snapshot->session = setup.open(state_->options, snapshot->report.diagnostics);
-        snapshot->setup_version = setup.version();
-        snapshot->pipelines_version = setup.pipelines_version();
+        snapshot->session = snapshot->setup.open(state_->options, snapshot->report.diagnostics);
         std::vector<ModelRequest> requests =
-            scan_packs(*snapshot, state_->options.scan, setup.pipelines());
-        const std::size_t scanned = requests.size();
-        std::ranges::copy_if(asked, std::back_inserter(requests), [&](const ModelRequest& request) {
-            return request.options != ModelOptions{} ||
-                   !std::ranges::binary_search(std::span(requests).first(scanned), request.key, {},
-                                               &ModelRequest::key);
-        });
-        return load_models(*snapshot, requests, previous, progress);
+            scan_packs(*snapshot, state_->options.scan, snapshot->setup.pipelines());
+        std::ranges::copy_if(
+            asked, std::back_inserter(snapshot->unscanned), [&](const ModelRequest& request) {
+                return request.options != ModelOptions{} ||
+                       !std::ranges::binary_search(requests, request.key, {}, &ModelRequest::key);
+            });
+        requests.insert(requests.end(), snapshot->unscanned.begin(), snapshot->unscanned.end());
+        return load_models(*snapshot, requests, earlier, progress);
     });
     if (!done) {
-        // Something beyond one file failed, such as a source's listing. What is published stays.
-        snapshot->models = std::move(previous);
-        snapshot->report.diagnostics.push_back(done.error());
+        // Something beyond one file failed, such as the host's callback. What is published stays.
+        earlier.report = {.diagnostics = {done.error()}};
+        *snapshot = std::move(earlier);
     }
     return done.value_or(true) ? snapshot : nullptr;
 }
@@ -144,14 +153,9 @@ ReloadReport Library::publish(std::shared_ptr<Snapshot> prepared) {
         return {};
     }
     std::unique_lock lock(state_->mutex);
-    // Models that were first loaded while the snapshot was being prepared stay.
-    for (const ModelRequest& request : state_->asked) {
-        if (const ModelEntry* entry = state_->find(request)) {
-            prepared->models.try_emplace(request, *entry);
-        }
-    }
+    state_->catch_up(*prepared);
     state_->session = prepared->session;
-    state_->session_version = prepared->setup_version;
+    state_->session_setup = prepared->setup;
     ReloadReport report = prepared->report;
     std::swap(state_->published, prepared);
     lock.unlock();
@@ -173,7 +177,7 @@ bool Library::has_changes() const {
                const std::shared_ptr<const LoadSession> now = setup.open(state_->options, problems);
                ChangeFinder changes(now->packs());
                return std::ranges::any_of(
-                   logs, [&](const auto& log) { return !log || changes.has_changed(*log); });
+                   logs, [&](const auto& log) { return changes.has_changed(*log); });
            })
         .value_or(true);
 }
@@ -187,12 +191,10 @@ Result<ModelPtr> Library::load(const ModelRequest& request) {
     const std::shared_ptr<const LoadSession> session = state_->current_session();
     lock.unlock();
     ModelEntry fresh{session->load(request)};
-    const bool is_absent = !fresh.outcome.model && !session->packs().contains(request.key) &&
-                           (fresh.outcome.model.error().message == "no such file" ||
-                            session->router().resolve(request.key) == nullptr);
-    if (!is_absent) {
-        state_->log(problems_of(fresh.outcome, true));
-    }
+    const bool is_absent =
+        !fresh.outcome.model && (fresh.outcome.reads->missed(request.key) ||
+                                 session->router().resolve(request.key) == nullptr);
+    const std::vector<Diagnostic> problems = problems_of(fresh.outcome, true);
 
     lock.lock();
     if (is_absent) {
@@ -205,7 +207,10 @@ Result<ModelPtr> Library::load(const ModelRequest& request) {
         add_to_atlas({&fresh, 1}, *state_->published->atlas);
         entry->second = std::move(fresh);
     }
-    return entry->second.model();
+    Result<ModelPtr> model = entry->second.model();
+    lock.unlock();
+    state_->log(problems);
+    return model;
 }
 
 void Library::unload(const ModelRequest& request) {
@@ -218,7 +223,10 @@ void Library::unload(const ModelRequest& request) {
 
 Result<Animations> Library::load_animations(const Key& file) {
     const std::shared_ptr<const LoadSession> packs = session();
-    return LoadContext(*packs, {}).load_animations(file);
+    LoadContext context(*packs, {});
+    Result<Animations> animations = context.load_animations(file);
+    state_->log(context.diagnostics());
+    return animations;
 }
 
 bool Library::has_model(const ModelRequest& request) const {
@@ -238,6 +246,24 @@ std::vector<Diagnostic> Library::diagnostics(const ModelRequest& request) const 
     const ModelEntry* entry = state_->find(request);
     return entry != nullptr ? problems_of(entry->outcome, static_cast<bool>(entry->last_good))
                             : std::vector<Diagnostic>();
+}
+
+std::vector<std::filesystem::path> Library::files(const ModelRequest& request) const {
+    std::unique_lock lock(state_->mutex);
+    const ModelEntry* entry = state_->find(request);
+    if (entry == nullptr) {
+        return {};
+    }
+    const std::shared_ptr<const ReadLog> reads = entry->outcome.reads;
+    const std::shared_ptr<const LoadSession> session = state_->current_session();
+    lock.unlock();
+
+    std::set<std::filesystem::path> paths;
+    for (const Key& key : reads->files_read()) {
+        paths.insert(session->packs().on_disk(key));
+    }
+    paths.erase(std::filesystem::path());
+    return {paths.begin(), paths.end()};
 }
 
 std::vector<Key> Library::models() const {

@@ -41,8 +41,10 @@ void add_to_atlas(std::span<const ModelEntry> entries, Atlas& atlas) {
 }
 
 bool load_models(Library::Snapshot& snapshot, const std::vector<ModelRequest>& requests,
-                 const ModelEntries& previous, const ReloadProgress& progress) {
+                 const Library::Snapshot& earlier, const ReloadProgress& progress) {
     const LoadSession& session = *snapshot.session;
+    const ModelEntries& previous = earlier.models;
+    const bool may_keep = earlier.setup.pipelines().is_same_as(snapshot.setup.pipelines());
     ChangeFinder changes(session.packs());
     std::vector<ModelEntry> entries(requests.size());
     std::atomic<std::size_t> unchanged = 0;
@@ -59,19 +61,24 @@ bool load_models(Library::Snapshot& snapshot, const std::vector<ModelRequest>& r
         const ModelEntry* old = found == previous.end() ? nullptr : &found->second;
         ModelEntry& entry = entries[index];
         // A failure is tried again, since its cause may have been memory or a host's source.
-        if (old != nullptr && old->outcome.model && old->outcome.reads &&
+        if (old != nullptr && old->outcome.model && may_keep &&
             !changes.has_changed(*old->outcome.reads)) {
             entry = *old;
             ++unchanged;
         } else {
             entry.outcome = session.load(request);
         }
-        if (!entry.outcome.model && old != nullptr && session.packs().contains(request.key)) {
+        if (!entry.outcome.model && old != nullptr && !entry.outcome.reads->missed(request.key)) {
             entry.last_good = old->model().value_or(ModelPtr());
         }
         if (progress) {
             const std::scoped_lock lock(progress_mutex);
-            cancelled = cancelled || !progress(++done, requests.size());
+            if (!cancelled) {
+                const Result<bool> goes_on =
+                    guarded([&] { return progress(++done, requests.size()); });
+                cancelled = !goes_on.value_or(false);
+                or_throw(goes_on);
+            }
         }
     });
     if (cancelled) {

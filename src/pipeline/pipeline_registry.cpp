@@ -26,10 +26,12 @@ void PipelineRegistry::add(Route route, Pipeline pipeline) {
         return precedence(entry.route) <= precedence(route);
     });
     pipelines_.insert(place, {std::move(route), std::move(pipeline)});
+    revision_ = std::make_shared<char>();
 }
 
 void PipelineRegistry::add_animations(std::string suffix, AnimationLoader loader) {
     animation_loaders_.emplace(animation_loaders_.begin(), std::move(suffix), std::move(loader));
+    revision_ = std::make_shared<char>();
 }
 
 const PipelineRegistry::Entry* PipelineRegistry::find(const Key& key) const {
@@ -57,7 +59,8 @@ const AnimationLoader* PipelineRegistry::resolve_animations(const Key& key) cons
 
 bool PipelineRegistry::is_model(const Key& key) const {
     const Entry* entry = find(key);
-    if (entry == nullptr) {
+    // macOS keeps a file's attributes in `._name` on disks that have no place for them.
+    if (entry == nullptr || key.file_name().starts_with("._")) {
         return false;
     }
     const bool takes_any_json = entry->route.suffix == ".json" && entry->route.folder.empty();

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <map>
 
 namespace cubist {
@@ -14,17 +15,19 @@ std::vector<ModelRequest> scan_packs(Library::Snapshot& snapshot, Scan scan,
     const PackStack& packs = snapshot.session->packs();
     const std::vector<Key> files = packs.list();
     std::vector<Diagnostic>& diagnostics = snapshot.report.diagnostics;
+    std::ranges::copy(packs.listing_errors(), std::back_inserter(diagnostics));
     if (scan == Scan::proxy) {
         snapshot.proxy = ModelProxy(packs, files, snapshot.session->settings().limits, diagnostics);
     }
 
     std::vector<ModelRequest> requests;
     std::map<std::string, std::size_t> passed_over;
-    for (const Key& key : files) {
+    for (std::size_t index = 0; index < files.size(); ++index) {
+        const Key& key = files[index];
         if (!pipelines.is_model(key)) {
             continue;
         }
-        if (scan == Scan::everything || snapshot.proxy.selects(key)) {
+        if (scan == Scan::everything || snapshot.proxy.selects(index)) {
             requests.emplace_back(key);
         } else {
             ++passed_over[packs.pack_of(key)];

@@ -10,7 +10,7 @@ namespace cubist {
 
 void Setup::add(Mount mount) {
     mounts_.push_back(std::move(mount));
-    ++version_;
+    ++mount_changes_;
 }
 
 void Setup::add(const std::filesystem::path& path, PackOptions options) {
@@ -35,7 +35,7 @@ void Setup::add_once(Mount mount) {
 
 void Setup::clear() {
     mounts_.clear();
-    ++version_;
+    ++mount_changes_;
 }
 
 Key Setup::add_file(const std::filesystem::path& file) {
@@ -51,12 +51,6 @@ Key Setup::add_file(const std::filesystem::path& file) {
     const std::string name_space = "file";
     add_once({real.parent_path(), open_surroundings(real.parent_path()), {name_space}});
     return {name_space, real.generic_string()};
-}
-
-PipelineRegistry& Setup::change_pipelines() {
-    ++version_;
-    ++pipelines_version_;
-    return pipelines_;
 }
 
 std::shared_ptr<const LoadSession> Setup::open(const LibraryOptions& options,

@@ -18,11 +18,12 @@ public:
     [[nodiscard]] Key add_file(const std::filesystem::path& file);
 
     [[nodiscard]] const PipelineRegistry& pipelines() const { return pipelines_; }
-    [[nodiscard]] PipelineRegistry& change_pipelines();
+    [[nodiscard]] PipelineRegistry& pipelines() { return pipelines_; }
 
-    /// Counts every change, and those to the pipelines.
-    [[nodiscard]] std::uint64_t version() const { return version_; }
-    [[nodiscard]] std::uint64_t pipelines_version() const { return pipelines_version_; }
+    /// Whether it is a copy of `other`, and neither has changed since.
+    [[nodiscard]] bool is_same_as(const Setup& other) const {
+        return mount_changes_ == other.mount_changes_ && pipelines_.is_same_as(other.pipelines_);
+    }
 
     /// Opens each folder and zip anew.
     [[nodiscard]] std::shared_ptr<const LoadSession> open(const LibraryOptions& options,
@@ -41,8 +42,7 @@ private:
 
     std::vector<Mount> mounts_;
     PipelineRegistry pipelines_ = PipelineRegistry::built_in();
-    std::uint64_t version_ = 1;
-    std::uint64_t pipelines_version_ = 0;
+    std::uint64_t mount_changes_ = 0;
 };
 
 } // namespace cubist

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "cubist/pipeline/library.hpp"
+#include "pipeline/setup.hpp"
 #include "resource/model_proxy.hpp"
 
 #include <unordered_map>
@@ -19,13 +20,15 @@ struct ModelEntry {
 using ModelEntries = std::unordered_map<ModelRequest, ModelEntry>;
 
 struct Library::Snapshot {
+    /// What the models were loaded with.
+    Setup setup;
     /// Null until a reload has run.
     std::shared_ptr<const LoadSession> session;
-    /// The setup's counts of its changes, as they stood when `session` was made.
-    std::uint64_t setup_version = 0;
-    std::uint64_t pipelines_version = 0;
     ModelProxy proxy;
     ModelEntries models;
+    /// The models that no scan chose, and that are there because `Library::load` was asked for
+    /// them.
+    std::vector<ModelRequest> unscanned;
     std::shared_ptr<Atlas> atlas = std::make_shared<Atlas>();
     ReloadReport report;
 };
@@ -34,11 +37,11 @@ struct Library::Snapshot {
 [[nodiscard]] std::vector<ModelRequest> scan_packs(Library::Snapshot& snapshot, Scan scan,
                                                    const PipelineRegistry& pipelines);
 
-/// Fills a snapshot's models, atlas and report. An entry of `previous` whose files have not changed
-/// is kept. False if it was cancelled.
+/// Fills a snapshot's models, atlas and report. A model of `earlier` whose files and pipelines have
+/// not changed is kept. False if it was cancelled.
 [[nodiscard]] bool load_models(Library::Snapshot& snapshot,
                                const std::vector<ModelRequest>& requests,
-                               const ModelEntries& previous, const ReloadProgress& progress);
+                               const Library::Snapshot& earlier, const ReloadProgress& progress);
 
 void add_to_atlas(std::span<const ModelEntry> entries, Atlas& atlas);
 

@@ -29,24 +29,66 @@ bool is_image_or_material(const fs::path& file) {
     return std::ranges::count(extensions, lowercase(as_utf8(file.extension()))) > 0;
 }
 
-/// The folders that a source may read from, without links in their paths.
-struct Reach {
-    fs::path any_file;
-    fs::path images_and_materials;
+/// Regular files that are named from a root folder.
+class DiskSource : public Source {
+public:
+    explicit DiskSource(fs::path root) : root_(std::move(root)) {}
+
+    [[nodiscard]] bool contains(std::string_view path) const final {
+        return !on_disk(path).empty();
+    }
+
+    [[nodiscard]] Result<Bytes> read(std::string_view path, std::size_t max_bytes) const final {
+        const fs::path file = on_disk(path);
+        return file.empty() ? error("no such file") : read_file(file, max_bytes);
+    }
+
+    [[nodiscard]] fs::path on_disk(std::string_view path) const final {
+        std::error_code code;
+        const fs::path relative = from_utf8(path);
+        fs::path file = root_ / relative;
+        if (path.find('\0') != std::string_view::npos || !fs::is_regular_file(file, code)) {
+            return {};
+        }
+        if (!leads_straight_down(relative)) {
+            file = fs::canonical(file, code);
+        }
+        return may_read(file) ? file : fs::path();
+    }
+
+protected:
+    [[nodiscard]] const fs::path& root() const { return root_; }
+
+private:
+    /// `file` has no link and no `..` in its path.
+    [[nodiscard]] virtual bool may_read(const fs::path& file) const = 0;
+
+    /// Through no link and no `..`. Most paths do, and this spares them a walk from the disk's
+    /// root.
+    [[nodiscard]] bool leads_straight_down(const fs::path& relative) const {
+        fs::path walked = root_;
+        return !relative.has_root_path() &&
+               std::ranges::all_of(relative, [&](const fs::path& step) {
+                   std::error_code code;
+                   const fs::file_status status = fs::symlink_status(walked /= step, code);
+                   return step != ".." && (fs::is_directory(status) || fs::is_regular_file(status));
+               });
+    }
+
+    fs::path root_;
 };
 
-class FolderSource final : public Source {
+class FolderSource final : public DiskSource {
 public:
-    FolderSource(std::string name, fs::path root, Reach reach)
-        : name_(std::move(name)), root_(std::move(root)), reach_(std::move(reach)) {}
+    using DiskSource::DiskSource;
 
-    [[nodiscard]] std::string name() const override { return name_; }
+    [[nodiscard]] std::string name() const override { return as_utf8(root().filename()); }
 
     [[nodiscard]] std::vector<std::string> list(std::string_view folder) const override {
         std::vector<std::string> paths;
         std::error_code code;
-        const fs::path top = fs::canonical(root_ / from_utf8(folder), code);
-        if (code || !lies_within(top, reach_.any_file)) {
+        const fs::path top = fs::canonical(root() / from_utf8(folder), code);
+        if (code || !lies_within(top, root())) {
             return paths;
         }
         const std::size_t top_length = as_utf8(top / "").size();
@@ -60,23 +102,32 @@ public:
         return paths;
     }
 
-    [[nodiscard]] bool contains(std::string_view path) const override {
-        return real_file(path).has_value();
+private:
+    [[nodiscard]] bool may_read(const fs::path& file) const override {
+        return lies_within(file, root());
     }
+};
 
-    [[nodiscard]] Result<Bytes> read(std::string_view path, std::size_t max_bytes) const override {
-        const std::optional<fs::path> file = real_file(path);
-        return file ? read_file(*file, max_bytes) : error("no such file");
-    }
-
-    /// For the surroundings of a file, which cannot be listed.
-    [[nodiscard]] std::optional<std::string> find(std::string_view path) const override {
-        if (root_ == reach_.any_file) {
-            return std::nullopt;
+class Surroundings final : public DiskSource {
+public:
+    explicit Surroundings(const fs::path& folder)
+        : DiskSource(folder.root_path()), folder_(folder), higher_folder_(folder) {
+        // Never the root, which would be the whole disk.
+        for (int step = 0; step < 2 && higher_folder_.parent_path().has_relative_path(); ++step) {
+            higher_folder_ = higher_folder_.parent_path();
         }
+    }
+
+    [[nodiscard]] std::string name() const override { return {}; }
+
+    [[nodiscard]] std::vector<std::string> list(std::string_view /*folder*/) const override {
+        return {};
+    }
+
+    [[nodiscard]] std::optional<std::string> find(std::string_view path) const override {
         fs::path found;
         for (const std::string_view step : split(path, '/')) {
-            const std::optional<fs::path> name = find_in(root_ / found, step);
+            const std::optional<fs::path> name = find_in(root() / found, step);
             if (!name) {
                 return std::nullopt;
             }
@@ -86,17 +137,9 @@ public:
     }
 
 private:
-    [[nodiscard]] std::optional<fs::path> real_file(std::string_view path) const {
-        std::error_code code;
-        const fs::path named = root_ / from_utf8(path);
-        if (path.find('\0') != std::string_view::npos || !fs::is_regular_file(named, code)) {
-            return std::nullopt;
-        }
-        fs::path file = fs::canonical(named, code);
-        const bool allowed =
-            lies_within(file, reach_.any_file) ||
-            (is_image_or_material(file) && lies_within(file, reach_.images_and_materials));
-        return allowed ? std::optional(std::move(file)) : std::nullopt;
+    [[nodiscard]] bool may_read(const fs::path& file) const override {
+        return lies_within(file, folder_) ||
+               (is_image_or_material(file) && lies_within(file, higher_folder_));
     }
 
     static std::optional<fs::path> find_in(const fs::path& folder, std::string_view name) {
@@ -112,22 +155,18 @@ private:
         return std::nullopt;
     }
 
-    std::string name_;
-    fs::path root_;
-    Reach reach_;
+    fs::path folder_;
+    fs::path higher_folder_;
 };
 
 } // namespace
 
 SourcePtr open_folder(const fs::path& folder) {
-    const fs::path root = fs::canonical(folder);
-    return std::make_shared<FolderSource>(as_utf8(root.filename()), root, Reach{root, root});
+    return std::make_shared<FolderSource>(fs::canonical(folder));
 }
 
 SourcePtr open_surroundings(const fs::path& folder) {
-    const fs::path real = fs::canonical(folder);
-    return std::make_shared<FolderSource>("", real.root_path(),
-                                          Reach{real, real.parent_path().parent_path()});
+    return std::make_shared<Surroundings>(fs::canonical(folder));
 }
 
 } // namespace cubist

@@ -146,9 +146,12 @@ std::string Json::place() const {
     std::string pointer = missing_.empty() ? "" : fmt::format("/{}", missing_);
     for (const JsonNode* node = node_; node != nullptr && node != tree_->nodes.data();) {
         const JsonNode& parent = tree_->nodes[node->parent];
-        pointer = parent.type == JsonType::object
-                      ? fmt::format("/{}{}", node->name, pointer)
-                      : fmt::format("/{}{}", node - &tree_->nodes[parent.first_child], pointer);
+        if (parent.type == JsonType::object) {
+            pointer.insert(0, node->name);
+        } else {
+            pointer.insert(0, std::to_string(node - &tree_->nodes[parent.first_child]));
+        }
+        pointer.insert(0, 1, '/');
         node = &parent;
     }
     return pointer;

@@ -94,8 +94,14 @@ private:
 
 void parse_into(JsonTree& tree, Bytes text, const Limits& limits) {
     auto document = std::make_shared<dom::document>();
-    dom::parser parser;
-    if (parser.allocate(text.size(), limits.nesting) != simdjson::SUCCESS) {
+    // Setting a parser up takes longer than a small file does, so each thread keeps one for those.
+    constexpr std::size_t small_file = 32'768;
+    thread_local dom::parser kept_parser;
+    dom::parser own_parser;
+    dom::parser& parser = text.size() <= small_file ? kept_parser : own_parser;
+    if ((parser.capacity() <= text.size() || parser.max_depth() != limits.nesting + 1) &&
+        parser.allocate(std::max(text.size(), small_file), limits.nesting + 1) !=
+            simdjson::SUCCESS) {
         throw std::bad_alloc();
     }
 

@@ -48,6 +48,10 @@ void match_one(Reached& reached, std::string_view path, char wanted) {
     }
 }
 
+std::string_view plain_beginning(std::string_view pattern) {
+    return pattern.substr(0, pattern.find_first_of("*?"));
+}
+
 ModelProxy::Rule read_rule(std::string_view name_space, Json entry) {
     const bool excludes = entry.string().starts_with('!');
     std::string pattern(entry.string().substr(excludes ? 1 : 0));
@@ -59,7 +63,7 @@ ModelProxy::Rule read_rule(std::string_view name_space, Json entry) {
 
 bool matches_pattern(std::string_view pattern, std::string_view path) {
     // Most patterns are decided by their plain beginning.
-    const std::string_view plain = pattern.substr(0, pattern.find_first_of("*?"));
+    const std::string_view plain = plain_beginning(pattern);
     if (!path.starts_with(plain)) {
         return false;
     }
@@ -85,7 +89,8 @@ bool matches_pattern(std::string_view pattern, std::string_view path) {
 }
 
 ModelProxy::ModelProxy(const PackStack& packs, std::span<const Key> files, const Limits& limits,
-                       std::vector<Diagnostic>& diagnostics) {
+                       std::vector<Diagnostic>& diagnostics)
+    : included_(files.size()), excluded_(files.size()) {
     for (const Key& key : files) {
         if (key.path() != proxy_path) {
             continue;
@@ -99,7 +104,7 @@ ModelProxy::ModelProxy(const PackStack& packs, std::span<const Key> files, const
         }
     }
     for (const Rule& rule : rules_) {
-        if (std::ranges::none_of(files, [&rule](const Key& key) { return rule.matches(key); })) {
+        if (!apply(rule, files)) {
             diagnostics.push_back(rule.source);
             diagnostics.back().message =
                 fmt::format(R"("{}" matches no file in "{}")", rule.pattern, rule.name_space);
@@ -124,6 +129,19 @@ void ModelProxy::add_rules(File file, const Limits& limits, std::vector<Diagnost
             }
         }
     }
+}
+
+bool ModelProxy::apply(const Rule& rule, std::span<const Key> files) {
+    const std::string start = fmt::format("{}:{}", rule.name_space, plain_beginning(rule.pattern));
+    bool has_matched = false;
+    for (auto file = std::ranges::lower_bound(files, start, {}, &Key::str);
+         file != files.end() && file->str().starts_with(start); ++file) {
+        if (rule.matches(*file)) {
+            (rule.excludes ? excluded_ : included_)[file - files.begin()] = true;
+            has_matched = true;
+        }
+    }
+    return has_matched;
 }
 
 const ModelProxy::Rule* ModelProxy::deciding_rule(const Key& key) const {

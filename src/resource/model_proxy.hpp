@@ -32,20 +32,20 @@ public:
         }
     };
 
-    /// Selects nothing.
+    /// Has no rules.
     ModelProxy() = default;
 
-    /// `files` lists the packs. A bad file or rule, and a rule that matches no file, are reported
-    /// and cost nothing else.
+    /// `files` lists the packs, sorted. A bad file or rule, and a rule that matches no file, are
+    /// reported and cost nothing else.
     ModelProxy(const PackStack& packs, std::span<const Key> files, const Limits& limits,
                std::vector<Diagnostic>& diagnostics);
 
     /// An exclusion that matches, wherever it stands; or else an inclusion; or else null.
     [[nodiscard]] const Rule* deciding_rule(const Key& key) const;
 
-    [[nodiscard]] bool selects(const Key& key) const {
-        const Rule* rule = deciding_rule(key);
-        return rule != nullptr && !rule->excludes;
+    /// Whether a rule includes, and none excludes, the file at that place in `files`.
+    [[nodiscard]] bool selects(std::size_t file) const {
+        return included_[file] && !excluded_[file];
     }
 
     [[nodiscard]] bool is_in_pack(const std::string& pack) const { return packs_.contains(pack); }
@@ -53,7 +53,12 @@ public:
 private:
     void add_rules(File file, const Limits& limits, std::vector<Diagnostic>& diagnostics);
 
+    /// False if it matches no file.
+    bool apply(const Rule& rule, std::span<const Key> files);
+
     std::vector<Rule> rules_;
+    std::vector<bool> included_;
+    std::vector<bool> excluded_;
     std::set<std::string> packs_;
 };
 

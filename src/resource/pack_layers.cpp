@@ -17,8 +17,35 @@ std::size_t archive_end(std::string_view path) {
 }
 
 bool is_one_folder(std::string_view name) {
-    return name != ".." && name.find('/') == std::string_view::npos &&
+    return !name.empty() && name != ".." && name.find('/') == std::string_view::npos &&
            name.find('\\') == std::string_view::npos;
+}
+
+/// Puts a question to a pack's source, and names the pack in what that throws.
+template <class Question>
+auto asking(const std::string& pack, const Question& question) {
+    try {
+        return question();
+    } catch (...) {
+        Diagnostic problem = current_failure();
+        problem.pack = pack;
+        throw Failure(std::move(problem));
+    }
+}
+
+std::vector<Key> keys_below(const Source& source, const std::string& root,
+                            const std::string& only_name_space) {
+    std::vector<Key> keys;
+    for (const std::string& file : source.list(root)) {
+        const std::string_view path = std::string_view(file).substr(root.size());
+        const std::size_t slash = path.find('/');
+        if (!only_name_space.empty()) {
+            keys.emplace_back(only_name_space, path);
+        } else if (slash != std::string_view::npos) {
+            keys.emplace_back(path.substr(0, slash), path.substr(slash + 1));
+        }
+    }
+    return keys;
 }
 
 } // namespace
@@ -32,42 +59,69 @@ void PackLayers::add(const SourcePtr& source, std::string root, std::string only
     layer.only_name_space = std::move(only_name_space);
 }
 
-void PackLayers::push(const SourcePtr& source, const PackOptions& options) {
-    const auto [root, is_bedrock] = find_layout(*source);
+std::vector<Diagnostic> PackLayers::push(const SourcePtr& source, const PackOptions& options) {
+    const std::string pack = source->name();
+    const auto [root, is_bedrock, is_pack] = asking(pack, [&] { return find_layout(*source); });
     if (is_bedrock || !options.name_space.empty()) {
         add(source, root, options.name_space.empty() ? "minecraft" : options.name_space);
-        return;
+        return {};
     }
     add(source, root + "assets/", {});
-    const Location metadata{source.get(), root + "pack.mcmeta", size() - 1};
-    if (source->contains(metadata.path)) {
-        File file = or_throw(read("pack:pack.mcmeta", metadata));
-        for (const std::string& folder : overlay_folders(std::move(file), pack_format_, limits_)) {
-            add(source, root + folder + "assets/", {});
-        }
+    if (!is_pack) {
+        return {{.severity = Severity::warning, .pack = pack, .message = std::string(not_a_pack)}};
     }
+    return add_overlays(source, root);
 }
 
-const std::vector<Key>& PackLayers::keys(std::size_t layer) const {
-    const Layer& own = layers_[layer];
-    std::call_once(own.listed, [&own] {
-        for (const std::string& file : own.source->list(own.root)) {
-            const std::string_view path = std::string_view(file).substr(own.root.size());
-            const std::size_t slash = path.find('/');
-            if (!own.only_name_space.empty()) {
-                own.keys.emplace_back(own.only_name_space, path);
-            } else if (slash != std::string_view::npos) {
-                own.keys.emplace_back(path.substr(0, slash), path.substr(slash + 1));
+std::vector<Diagnostic> PackLayers::add_overlays(const SourcePtr& source, const std::string& root) {
+    const std::string name = "pack.mcmeta";
+    std::vector<Diagnostic> problems;
+    // The file has no key, so its name is part of the place.
+    const auto warn = [&](const Diagnostic& problem) {
+        problems.push_back({.severity = Severity::warning,
+                            .pack = source->name(),
+                            .place = problem.place.empty() ? name : name + " " + problem.place,
+                            .message = problem.message});
+    };
+    const Result<void> added = guarded([&] {
+        if (!source->contains(root + name)) {
+            return;
+        }
+        File file{.bytes = or_throw(source->read(root + name, limits_.file_bytes))};
+        for (const Result<std::string>& folder :
+             overlay_folders(std::move(file), pack_format_, limits_)) {
+            if (folder) {
+                add(source, root + *folder + "assets/", {});
+            } else {
+                warn(folder.error());
             }
         }
+    });
+    if (!added) {
+        warn(added.error());
+    }
+    return problems;
+}
+
+const Result<std::vector<Key>>& PackLayers::keys(std::size_t layer) const {
+    const Layer& own = layers_[layer];
+    std::call_once(own.listed, [&own] {
+        own.keys = guarded([&own] {
+            return asking(own.pack, [&own] {
+                return keys_below(*own.source, own.root, own.only_name_space);
+            });
+        });
     });
     return own.keys;
 }
 
 const Key* PackLayers::listed_spelling(std::size_t index, const Key& key) const {
     const Layer& layer = layers_[index];
+    if (!keys(index)) {
+        return nullptr;
+    }
     std::call_once(layer.indexed, [&] {
-        for (const Key& listed : keys(index)) {
+        for (const Key& listed : *keys(index)) {
             const Key*& first = layer.keys_by_lowercase[lowercase(listed.str())];
             first = first == nullptr || listed < *first ? &listed : first;
         }
@@ -99,11 +153,13 @@ std::optional<PackLayers::Location> PackLayers::in_layer(std::size_t index, cons
     const std::size_t folder_length = location.path.size();
     location.path += path;
     if (letters == Letters::exact || listed != nullptr) {
-        return layer.source->contains(location.path) ? std::optional(std::move(location))
-                                                     : std::nullopt;
+        const bool exists =
+            asking(layer.pack, [&] { return layer.source->contains(location.path); });
+        return exists ? std::optional(std::move(location)) : std::nullopt;
     }
 
-    const std::optional<std::string> unlisted = layer.source->find(location.path);
+    const std::optional<std::string> unlisted =
+        asking(layer.pack, [&] { return layer.source->find(location.path); });
     if (!unlisted) {
         return std::nullopt;
     }
@@ -131,10 +187,10 @@ std::optional<PackLayers::Location> PackLayers::locate(const Key& key, Letters l
     }
     const Key outer_key(key.name_space(), key.path().substr(0, end));
     const std::optional<Location> outer = in_layers(outer_key, Letters::exact);
-    const SourcePtr zip = outer ? archive(outer_key, *outer).value_or(nullptr) : nullptr;
-    if (!zip) {
+    if (!outer) {
         return std::nullopt;
     }
+    const SourcePtr zip = or_throw(archive(outer_key, *outer));
     const std::string entry(key.path().substr(end + 1));
     if (zip->contains(entry)) {
         return Location{zip.get(), entry, outer->layer};

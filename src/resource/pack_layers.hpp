@@ -11,7 +11,8 @@ namespace cubist {
 
 enum class Letters : std::uint8_t { exact, any_case };
 
-/// Finds the source and path behind a key. A host's source may throw, and so may these.
+/// Finds the source and path behind a key. What a host's source throws goes on, as a `Failure` that
+/// names the pack.
 class PackLayers {
 public:
     /// A file that exists.
@@ -26,12 +27,14 @@ public:
     PackLayers(const Limits& limits, int pack_format)
         : limits_(limits), pack_format_(pack_format) {}
 
-    void push(const SourcePtr& source, const PackOptions& options);
+    [[nodiscard]] std::vector<Diagnostic> push(const SourcePtr& source, const PackOptions& options);
 
     [[nodiscard]] int pack_format() const { return pack_format_; }
     [[nodiscard]] std::size_t size() const { return layers_.size(); }
     [[nodiscard]] const std::string& pack(std::size_t layer) const { return layers_[layer].pack; }
-    [[nodiscard]] const std::vector<Key>& keys(std::size_t layer) const;
+
+    /// Listed once, and kept.
+    [[nodiscard]] const Result<std::vector<Key>>& keys(std::size_t layer) const;
 
     [[nodiscard]] std::optional<Location> locate(const Key& key, Letters letters) const;
     [[nodiscard]] std::optional<Location> in_layer(std::size_t index, const Key& key,
@@ -52,12 +55,14 @@ private:
         /// Empty if `root` holds a folder for each.
         std::string only_name_space;
         mutable std::once_flag listed;
-        mutable std::vector<Key> keys;
+        mutable Result<std::vector<Key>> keys;
         mutable std::once_flag indexed;
         mutable StringMap<const Key*> keys_by_lowercase;
     };
 
     void add(const SourcePtr& source, std::string root, std::string only_name_space);
+    [[nodiscard]] std::vector<Diagnostic> add_overlays(const SourcePtr& source,
+                                                       const std::string& root);
     [[nodiscard]] const Key* listed_spelling(std::size_t index, const Key& key) const;
     [[nodiscard]] std::optional<Location> in_layers(const Key& key, Letters letters) const;
     [[nodiscard]] Diagnostic about(const Key& key, const Location& location,

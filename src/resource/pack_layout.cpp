@@ -1,7 +1,9 @@
 #include "resource/pack_layout.hpp"
 
+#include "base/failure.hpp"
 #include "base/text.hpp"
 #include "resource/json.hpp"
+#include "resource/model_proxy.hpp"
 
 #include <algorithm>
 #include <array>
@@ -72,6 +74,32 @@ bool overlay_applies(Json overlay, int pack_format) {
     return formats.is_array() ? within(formats.at(0), formats.at(1)) : within(formats, formats);
 }
 
+std::string overlay_folder(Json directory) {
+    std::string folder = normal_path(directory.string()) + "/";
+    if (folder.starts_with("../") || folder.starts_with('/')) {
+        directory.fail("expected a folder inside the pack");
+    }
+    return folder;
+}
+
+/// Many projects have folders named `assets` and `models`, so the names alone do not make a pack.
+bool is_java_name_space(const std::filesystem::path& folder, const std::filesystem::path& file) {
+    const std::filesystem::path assets = folder.parent_path();
+    if (assets.filename() != "assets") {
+        return false;
+    }
+    if (std::filesystem::exists(assets.parent_path() / "pack.mcmeta") ||
+        std::filesystem::exists(folder / proxy_path)) {
+        return true;
+    }
+    // Files of the other kinds name no resource location, and need no pack.
+    constexpr std::array<std::string_view, 4> pack_extensions{".json", ".bbmodel", ".obj", ".png"};
+    const std::string name_space = folder.filename().string();
+    return std::ranges::count(pack_extensions, lowercase(file.extension().string())) > 0 &&
+           name_space.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_.-") ==
+               std::string::npos;
+}
+
 } // namespace
 
 PackLayout find_layout(const Source& source) {
@@ -80,19 +108,21 @@ PackLayout find_layout(const Source& source) {
         const std::optional<std::string> wrapper = only_top_folder(source);
         layout = wrapper ? layout_at(source, *wrapper) : std::nullopt;
     }
-    return layout.value_or(PackLayout{});
+    return layout.value_or(PackLayout{.is_pack = false});
 }
 
-std::vector<std::string> overlay_folders(File metadata, int pack_format, const Limits& limits) {
+std::vector<Result<std::string>> overlay_folders(File metadata, int pack_format,
+                                                 const Limits& limits) {
     const JsonDocument document(std::move(metadata), limits);
-    std::vector<std::string> folders;
+    std::vector<Result<std::string>> folders;
     for (const Json overlay : document.root()["overlays"]["entries"].items()) {
-        const std::string folder = normal_path(overlay["directory"].string());
-        if (folder.empty() || folder.starts_with("..") || folder.starts_with('/')) {
-            overlay["directory"].fail("expected a folder inside the pack");
-        }
-        if (overlay_applies(overlay, pack_format)) {
-            folders.push_back(folder + "/");
+        const Result<void> read = guarded([&] {
+            if (overlay_applies(overlay, pack_format)) {
+                folders.emplace_back(overlay_folder(overlay["directory"]));
+            }
+        });
+        if (!read) {
+            folders.emplace_back(Error(read.error()));
         }
     }
     return folders;
@@ -107,7 +137,7 @@ std::optional<EnclosingPack> find_enclosing_pack(const std::filesystem::path& fi
         if (is_among(bedrock_folders, top) && std::filesystem::exists(owner / "manifest.json")) {
             return EnclosingPack{owner, Key("minecraft", path)};
         }
-        if (is_among(java_folders, top) && owner.parent_path().filename() == "assets") {
+        if (is_among(java_folders, top) && is_java_name_space(owner, file)) {
             return EnclosingPack{owner.parent_path().parent_path(),
                                  Key(owner.filename().string(), path)};
         }

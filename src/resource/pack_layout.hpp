@@ -15,13 +15,20 @@ struct PackLayout {
     std::string root;
     /// It has no `assets/<namespace>/` folders.
     bool is_bedrock = false;
+    /// Anything in the source has the look of a pack.
+    bool is_pack = true;
 };
 
 [[nodiscard]] PackLayout find_layout(const Source& source);
 
-/// The folders, each with its slash, that a `pack.mcmeta` lays over its pack for that format.
-[[nodiscard]] std::vector<std::string> overlay_folders(File metadata, int pack_format,
-                                                       const Limits& limits);
+/// What is said of a source that holds no pack.
+inline constexpr std::string_view not_a_pack =
+    "not a pack: it has no assets folder or pack.mcmeta, and no Bedrock manifest.json";
+
+/// The folders, each with its slash, that a `pack.mcmeta` lays over its pack for that format, or
+/// what is wrong with their entries. Throws a `Failure` if the file as a whole is bad.
+[[nodiscard]] std::vector<Result<std::string>> overlay_folders(File metadata, int pack_format,
+                                                               const Limits& limits);
 
 struct EnclosingPack {
     std::filesystem::path root;

@@ -10,10 +10,12 @@
 namespace cubist {
 namespace {
 
-std::uint64_t digest(bool answer) { return answer ? 1 : 0; }
+std::uint64_t digest(bool answer) { return answer ? 1 : ReadLog::no_such_file; }
 std::uint64_t digest(const std::string& text) { return hash_bytes(text); }
 std::uint64_t digest(const Key& key) { return digest(key.str()); }
-std::uint64_t digest(const std::optional<Key>& key) { return key ? digest(*key) : 0; }
+std::uint64_t digest(const std::optional<Key>& key) {
+    return key ? digest(*key) : ReadLog::no_such_file;
+}
 std::uint64_t digest(const File& file) {
     return hash_bytes(file.bytes, digest(file.pack) + file.layer);
 }
@@ -28,7 +30,7 @@ std::uint64_t digest(const Result<Value>& result) {
 
 template <class Value>
 std::uint64_t digest(const std::vector<Value>& values) {
-    std::uint64_t sum = 0;
+    std::uint64_t sum = 1;
     for (const Value& value : values) {
         sum = sum * 31 + digest(value);
     }
@@ -62,12 +64,13 @@ PackStack PackStack::logging_to(ReadLog& log) const {
 }
 
 std::vector<Diagnostic> PackStack::push(const SourcePtr& source, const PackOptions& options) {
-    Result<void> pushed = guarded([&] { layers_->push(source, options); });
-    if (pushed) {
-        return {};
-    }
-    pushed.error().severity = Severity::warning;
-    return {pushed.error()};
+    Result<std::vector<Diagnostic>> problems = guarded([&] {
+        if (!source) {
+            fail("a pack's source is null");
+        }
+        return layers_->push(source, options);
+    });
+    return problems ? std::move(*problems) : std::vector{problems.error()};
 }
 
 int PackStack::pack_format() const { return layers_->pack_format(); }
@@ -92,13 +95,26 @@ std::string PackStack::pack_of(const Key& key) const {
                  location ? layers_->pack(location->layer) : std::string());
 }
 
+std::filesystem::path PackStack::on_disk(const Key& key) const {
+    const auto location = locate(*layers_, key, Letters::exact);
+    return guarded([&] {
+               return location ? location->source->on_disk(location->path)
+                               : std::filesystem::path();
+           })
+        .value_or(std::filesystem::path());
+}
+
 Result<File> PackStack::read(const Key& key) const {
-    Result<File> file = guarded([&] {
-                            return layers_->locate(key, Letters::exact);
-                        }).and_then([&](const std::optional<PackLayers::Location>& location) {
-        return location ? layers_->read(key, *location) : error("no such file", key);
-    });
-    return noted(log_, Question::read, key, std::move(file));
+    auto location = guarded([&] { return layers_->locate(key, Letters::exact); });
+    if (location && !*location) {
+        noted(log_, Question::read, key, false);
+        return error("no such file", key);
+    }
+    if (!location && location.error().file.empty()) {
+        location.error().file = key;
+    }
+    return noted(log_, Question::read, key,
+                 location ? layers_->read(key, **location) : Error(location.error()));
 }
 
 std::vector<Result<File>> PackStack::read_all(const Key& key) const {
@@ -118,25 +134,40 @@ std::vector<Result<File>> PackStack::read_all(const Key& key) const {
 std::vector<Key> PackStack::list(std::string_view prefix) const {
     std::vector<Key> keys;
     for (std::size_t index = 0; index < layers_->size(); ++index) {
-        std::ranges::copy_if(layers_->keys(index), std::back_inserter(keys),
-                             [prefix](const Key& key) { return key.path().starts_with(prefix); });
+        if (const Result<std::vector<Key>>& listed = layers_->keys(index)) {
+            std::ranges::copy_if(*listed, std::back_inserter(keys), [prefix](const Key& key) {
+                return key.path().starts_with(prefix);
+            });
+        }
     }
-    std::ranges::sort(keys);
+    if (!std::ranges::is_sorted(keys)) {
+        std::ranges::sort(keys);
+    }
     keys.erase(std::unique(keys.begin(), keys.end()), keys.end());
     return noted(log_, Question::list, {}, std::move(keys), prefix);
 }
 
-Result<std::vector<Key>> PackStack::list_archive(const Key& archive) const {
-    Result<std::vector<Key>> entries = guarded([&] {
-        const auto location = layers_->locate(archive, Letters::exact);
-        if (!location) {
-            throw Failure({.file = archive, .message = "no such file"});
+std::vector<Diagnostic> PackStack::listing_errors() const {
+    std::vector<Diagnostic> errors;
+    for (std::size_t index = 0; index < layers_->size(); ++index) {
+        if (const Result<std::vector<Key>>& listed = layers_->keys(index); !listed) {
+            errors.push_back(listed.error());
         }
+    }
+    return errors;
+}
+
+Result<std::vector<Key>> PackStack::list_archive(const Key& archive) const {
+    const auto location = guarded([&] { return layers_->locate(archive, Letters::exact); });
+    if (location && !*location) {
+        noted(log_, Question::list_archive, archive, false);
+        return error("no such file", archive);
+    }
+    Result<std::vector<Key>> entries = guarded([&] {
+        const SourcePtr zip = or_throw(layers_->archive(archive, *or_throw(location)));
         std::vector<Key> keys;
-        for (const std::string& entry : or_throw(layers_->archive(archive, *location))->list({})) {
-            if (!entry.starts_with("../")) {
-                keys.emplace_back(archive.str() + "/" + entry);
-            }
+        for (const std::string& entry : zip->list({})) {
+            keys.emplace_back(archive.str() + "/" + entry);
         }
         std::ranges::sort(keys);
         return keys;

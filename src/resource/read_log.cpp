@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <tuple>
+#include <unordered_set>
 
 namespace cubist {
 
@@ -11,10 +12,46 @@ void ReadLog::note(Entry entry) {
 }
 
 void ReadLog::include(std::shared_ptr<const ReadLog> other) {
+    // Comparing and destroying logs recurses, and a chain of cached loads can be of any length.
+    // Changes further down one than this go unnoticed.
+    constexpr std::size_t deepest = 1024;
+    constexpr std::size_t usual_count = 4;
     const std::scoped_lock lock(mutex_);
-    if (included_.empty() || included_.back() != other) {
+    if (other->depth_ < deepest && (included_.empty() || included_.back() != other)) {
+        depth_ = std::max(depth_, other->depth_ + 1);
+        included_.reserve(usual_count);
         included_.push_back(std::move(other));
     }
+}
+
+bool ReadLog::missed(const Key& file) const {
+    const auto is_about_it = [&file](const Entry& entry) {
+        return entry.subject == file &&
+               (entry.question == Question::read || entry.question == Question::list_archive);
+    };
+    const auto entry = std::ranges::find_if(entries_, is_about_it);
+    return entry != entries_.end() && entry->answer == no_such_file;
+}
+
+std::vector<Key> ReadLog::files_read() const {
+    std::vector<Key> files;
+    std::unordered_set<const ReadLog*> seen{this};
+    for (std::vector<const ReadLog*> pending{this}; !pending.empty();) {
+        const ReadLog& log = *pending.back();
+        pending.pop_back();
+        for (const Entry& entry : log.entries_) {
+            if (entry.question == Question::read || entry.question == Question::read_all ||
+                entry.question == Question::list_archive) {
+                files.push_back(entry.subject);
+            }
+        }
+        for (const std::shared_ptr<const ReadLog>& other : log.included_) {
+            if (seen.insert(other.get()).second) {
+                pending.push_back(other.get());
+            }
+        }
+    }
+    return files;
 }
 
 bool ChangeFinder::has_changed(const ReadLog::Entry& entry) const {
@@ -46,7 +83,6 @@ bool ChangeFinder::has_changed(const ReadLog::Entry& entry) const {
     return again.entries_.front().answer != entry.answer;
 }
 
-// It recurses as deep as files name each other, which `Limits::references` bounds.
 bool ChangeFinder::has_changed(const ReadLog& log) {
     std::unique_lock lock(mutex_);
     if (const auto known = verdicts_.find(&log); known != verdicts_.end()) {

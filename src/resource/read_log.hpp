@@ -17,6 +17,9 @@ enum class Question : std::uint8_t { contains, find, pack_of, read, read_all, li
 /// loading again would give the same, because loaders are pure.
 class ReadLog {
 public:
+    /// The answer that stands for an absent file, whatever the question.
+    static constexpr std::uint64_t no_such_file = 0;
+
     struct Entry {
         Question question;
         Key subject;
@@ -29,12 +32,22 @@ public:
     void note(Entry entry);
     void include(std::shared_ptr<const ReadLog> other);
 
+    // These are for after the load.
+
+    /// Whether the load itself tried to read this file, and no pack had it.
+    [[nodiscard]] bool missed(const Key& file) const;
+
+    /// The files that it and the logs that it includes have tried to read, in any order.
+    [[nodiscard]] std::vector<Key> files_read() const;
+
 private:
     friend class ChangeFinder;
 
     std::mutex mutex_;
     std::vector<Entry> entries_;
     std::vector<std::shared_ptr<const ReadLog>> included_;
+    /// The longest chain of logs below it.
+    std::size_t depth_ = 0;
 };
 
 /// Puts logged questions to newer packs. It goes by content, never by dates, so it cannot be fooled

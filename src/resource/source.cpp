@@ -1,7 +1,10 @@
 #include "cubist/resource/source.hpp"
 
 #include "base/failure.hpp"
+#include "base/file_buffer.hpp"
 #include "resource/disk_sources.hpp"
+
+#include <unordered_map>
 
 namespace cubist {
 namespace {
@@ -9,7 +12,11 @@ namespace {
 class MemorySource final : public Source {
 public:
     MemorySource(std::string name, FileMap files)
-        : name_(std::move(name)), files_(std::move(files)) {}
+        : name_(std::move(name)), files_(std::move(files)), index_(files_.size()) {
+        for (const auto& [path, bytes] : files_) {
+            index_.emplace(path, bytes);
+        }
+    }
 
     [[nodiscard]] std::string name() const override { return name_; }
 
@@ -23,23 +30,27 @@ public:
     }
 
     [[nodiscard]] bool contains(std::string_view path) const override {
-        return files_.contains(path);
+        return index_.contains(path);
     }
 
     [[nodiscard]] Result<Bytes> read(std::string_view path, std::size_t max_bytes) const override {
         return guarded([&] {
-            const auto file = files_.find(path);
-            if (file == files_.end()) {
+            const auto file = index_.find(path);
+            if (file == index_.end()) {
                 fail("no such file");
             }
             check_limit(file->second.size(), max_bytes, "bytes", "file_bytes");
-            return file->second;
+            Bytes bytes = room_for_file(file->second.size());
+            bytes += file->second;
+            return bytes;
         });
     }
 
 private:
     std::string name_;
     FileMap files_;
+    /// Paths begin alike, which makes a sorted search slow.
+    std::unordered_map<std::string_view, std::string_view> index_;
 };
 
 } // namespace

@@ -1,9 +1,11 @@
 #include "base/encoding.hpp"
 #include "base/failure.hpp"
+#include "base/file_buffer.hpp"
 #include "base/text.hpp"
 #include "resource/disk_sources.hpp"
 
 #include <fmt/core.h>
+#include <libdeflate.h>
 #include <zip.h>
 
 #include <algorithm>
@@ -46,6 +48,47 @@ std::string listed_name(std::string_view raw_name, Encoding encoding) {
     return std::string(raw_name);
 }
 
+[[noreturn]] void fail_as_damaged() { fail("the zip entry is damaged"); }
+
+/// Memory follows what arrives, since `size` is only what a header claims.
+Bytes read_exactly(zip_file_t* file, std::size_t size) {
+    constexpr std::size_t step = std::size_t{4} << 20U;
+    Bytes bytes = room_for_file(std::min(size, step));
+    while (bytes.size() < size) {
+        const std::size_t start = bytes.size();
+        bytes.resize(std::min(size, start + step));
+        if (zip_fread(file, &bytes[start], bytes.size() - start) !=
+            static_cast<zip_int64_t>(bytes.size() - start)) {
+            fail_as_damaged();
+        }
+    }
+    // The read past the end is what makes libzip compare the checksum.
+    if (char excess = 0; zip_fread(file, &excess, 1) != 0) {
+        fail_as_damaged();
+    }
+    return bytes;
+}
+
+Bytes inflated(std::string_view packed, const zip_stat_t& claim) {
+    constexpr std::size_t best_deflate_ratio = 1032;
+    if (claim.size / best_deflate_ratio > packed.size()) {
+        fail_as_damaged();
+    }
+    const std::unique_ptr<libdeflate_decompressor, decltype(&libdeflate_free_decompressor)>
+        inflater(libdeflate_alloc_decompressor(), libdeflate_free_decompressor);
+    if (!inflater) {
+        throw std::bad_alloc();
+    }
+    Bytes bytes = room_for_file(claim.size);
+    bytes.resize(claim.size);
+    if (libdeflate_deflate_decompress(inflater.get(), packed.data(), packed.size(), bytes.data(),
+                                      bytes.size(), nullptr) != LIBDEFLATE_SUCCESS ||
+        libdeflate_crc32(0, bytes.data(), bytes.size()) != claim.crc) {
+        fail_as_damaged();
+    }
+    return bytes;
+}
+
 class ZipSource final : public Source {
 public:
     using Opener = FunctionRef<zip_source_t*(const Bytes&, zip_error_t*)>;
@@ -63,7 +106,10 @@ public:
             zip_source_free(source);
             throw Failure({.pack = name_, .message = "cannot open the zip: " + cause});
         }
-        index_entries(limits);
+        if (Result<void> indexed = guarded([&] { index_entries(limits); }); !indexed) {
+            indexed.error().pack = name_;
+            throw Failure(std::move(indexed.error()));
+        }
     }
 
     [[nodiscard]] std::string name() const override { return name_; }
@@ -84,7 +130,7 @@ public:
 
     [[nodiscard]] Result<Bytes> read(std::string_view path, std::size_t max_bytes) const override {
         const std::optional<zip_uint64_t> index = entry(path);
-        return index ? guarded([&] { return inflate(*index, max_bytes); }) : error("no such file");
+        return index ? guarded([&] { return extract(*index, max_bytes); }) : error("no such file");
     }
 
     [[nodiscard]] std::optional<std::string> find(std::string_view path) const override {
@@ -112,10 +158,11 @@ private:
         for (std::size_t index = 0; index < count; ++index) {
             const std::string name = listed_name(raw_names[index], encoding);
             const bool is_folder = name.empty() || name.ends_with('/') || name.ends_with('\\');
-            if (is_folder || name.starts_with("__MACOSX/")) {
+            // Some tools start every name with a slash.
+            std::string path = normal_path("./" + name);
+            if (is_folder || path.starts_with("__MACOSX/") || (path + '/').starts_with("../")) {
                 continue;
             }
-            std::string path = normal_path(name);
             if (!is_ascii(path)) {
                 note_other_readings(raw_names[index], path);
             }
@@ -127,7 +174,7 @@ private:
     void note_other_readings(std::string_view raw_name, std::string_view path) {
         const std::vector<std::string_view> listed_steps = split(path, '/');
         for (const Encoding encoding : name_encodings) {
-            const std::string other = normal_path(to_utf8(raw_name, encoding).value_or(""));
+            const std::string other = normal_path("./" + to_utf8(raw_name, encoding).value_or(""));
             const std::vector<std::string_view> steps = split(other, '/');
             for (std::size_t i = 0; steps.size() == listed_steps.size() && i < steps.size(); ++i) {
                 listed_steps_.emplace(lowercase(steps[i]), listed_steps[i]);
@@ -153,24 +200,23 @@ private:
         return found == entries_.end() ? std::nullopt : std::optional(found->second);
     }
 
-    [[nodiscard]] Bytes inflate(zip_uint64_t index, std::size_t max_bytes) const {
-        const std::scoped_lock lock(mutex_);
-        zip_stat_t status;
-        const std::unique_ptr<zip_file_t, decltype(&zip_fclose)> file(
-            zip_fopen_index(archive_.get(), index, 0), zip_fclose);
-        if (!file || zip_stat_index(archive_.get(), index, 0, &status) != 0) {
+    /// libzip serves one thread at a time, so a deflated entry is taken from it still packed.
+    [[nodiscard]] Bytes extract(zip_uint64_t index, std::size_t max_bytes) const {
+        std::unique_lock lock(mutex_);
+        zip_stat_t claim{};
+        const bool is_known = zip_stat_index(archive_.get(), index, 0, &claim) == 0;
+        const bool is_deflated = claim.comp_method == ZIP_CM_DEFLATE && claim.size > 0;
+        std::unique_ptr<zip_file_t, decltype(&zip_fclose)> file(
+            zip_fopen_index(archive_.get(), index, is_deflated ? ZIP_FL_COMPRESSED : 0),
+            zip_fclose);
+        if (!is_known || !file) {
             fail(fmt::format("cannot read the zip entry: {}", zip_strerror(archive_.get())));
         }
-        check_limit(status.size, max_bytes, "bytes", "file_bytes");
-
-        // The read past the end is what makes libzip compare the checksum.
-        Bytes bytes(status.size, '\0');
-        char excess = 0;
-        if (zip_fread(file.get(), bytes.data(), bytes.size()) != std::ssize(bytes) ||
-            zip_fread(file.get(), &excess, 1) != 0) {
-            fail("the zip entry is damaged");
-        }
-        return bytes;
+        check_limit(claim.size, max_bytes, "bytes", "file_bytes");
+        Bytes bytes = read_exactly(file.get(), is_deflated ? claim.comp_size : claim.size);
+        file.reset();
+        lock.unlock();
+        return is_deflated ? inflated(bytes, claim) : std::move(bytes);
     }
 
     std::string name_;

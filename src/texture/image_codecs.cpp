@@ -18,9 +18,11 @@ namespace {
 /// The most that the decoder on this thread may ask for at once. A header says nothing about how
 /// far the data behind it inflates.
 thread_local std::size_t allocation_cap = 0;
+thread_local bool was_capped = false;
 
 void* capped_realloc(void* memory, std::size_t size) {
-    return size <= allocation_cap ? std::realloc(memory, size) : nullptr;
+    was_capped = size > allocation_cap;
+    return was_capped ? nullptr : std::realloc(memory, size);
 }
 
 } // namespace
@@ -96,9 +98,19 @@ glm::ivec2 measure(std::string_view bytes) {
         size.y = size.y == INT_MIN ? 0 : std::abs(size.y);
     }
     if (size.x <= 0 || size.y <= 0) {
-        fail("not a PNG, JPEG, BMP, TGA, GIF or WebP image");
+        fail(bytes.starts_with("\x89PNG")
+                 ? "the PNG's header is damaged, or claims too large a size"
+                 : "not a PNG, JPEG, BMP, TGA, GIF or WebP image");
     }
     return size;
+}
+
+const char* decoder_failure() {
+    if (was_capped) {
+        return "it holds more data than its size allows";
+    }
+    const char* reason = stbi_failure_reason();
+    return reason != nullptr && *reason != '\0' ? reason : "it is damaged";
 }
 
 } // namespace
@@ -118,13 +130,14 @@ Result<Image> decode_image(std::string_view bytes, const Limits& limits) {
 
         // Up to 8 bytes a pixel, in buffers that grow by doubling.
         allocation_cap = 2 * (8 * count + size.y + bytes.size()) + decoder_tables;
+        was_capped = false;
         int channels = 0;
         const std::unique_ptr<stbi_uc, decltype(&stbi_image_free)> decoded(
             stbi_load_from_memory(data_of(bytes), static_cast<int>(bytes.size()), &size.x, &size.y,
                                   &channels, 4),
             stbi_image_free);
         if (!decoded) {
-            fail(fmt::format("cannot decode the image: {}", stbi_failure_reason()));
+            fail(fmt::format("cannot decode the image: {}", decoder_failure()));
         }
         const auto* pixels = reinterpret_cast<const Rgba*>(decoded.get());
         return Image{size, {pixels, pixels + static_cast<std::size_t>(size.x) * size.y}};

@@ -119,7 +119,7 @@ private:
     }
 
     [[nodiscard]] Bytes materials() const {
-        Bytes text;
+        Bytes text(mtl_signature);
         const auto out = std::back_inserter(text);
         for (std::uint32_t index = 0; index < pose_.materials.size(); ++index) {
             const Material& material = pose_.materials[index];

@@ -13,6 +13,8 @@ struct Limits {
     std::size_t nesting = 256;
     /// Width times height of one image.
     std::size_t image_pixels = std::size_t{8192} * 8192;
+    /// The pixels of all the images that one load decodes.
+    std::size_t model_pixels = std::size_t{8} * 8192 * 8192;
     std::size_t vertices = 16'000'000;
     std::size_t triangles = 32'000'000;
     /// Corners of one polygon.

@@ -2,6 +2,7 @@
 
 #include "cubist/loading/load_session.hpp"
 
+#include <atomic>
 #include <memory>
 #include <mutex>
 #include <string>
@@ -82,6 +83,8 @@ private:
     [[nodiscard]] LoadOutcome run_loader();
     [[nodiscard]] Diagnostic located(Diagnostic diagnostic) const;
     void check_ancestry() const;
+    void charge_pixels(std::size_t count) const;
+    void note_shared_limit() const;
 
     const LoadSession& session_;
     ModelRequest request_;
@@ -90,6 +93,10 @@ private:
     PackStack packs_;
     /// What is being made for the request.
     std::type_index product_ = typeid(Model);
+    /// Counted in the outermost context only.
+    mutable std::atomic<std::size_t> decoded_pixels_ = 0;
+    /// It met a limit that it shares with the loads around it, so on its own it might not fail.
+    mutable std::atomic<bool> met_shared_limit_ = false;
     mutable std::mutex mutex_;
     std::vector<Diagnostic> diagnostics_;
 };

@@ -65,8 +65,8 @@ private:
 
     Model model_;
     std::vector<std::vector<std::uint32_t>> indices_by_material_;
-    std::unordered_multimap<std::string, TextureIndex> textures_by_name_;
-    std::unordered_multimap<std::string, std::uint32_t> materials_by_name_;
+    std::unordered_multimap<std::size_t, TextureIndex> textures_by_hash_;
+    std::unordered_multimap<std::size_t, std::uint32_t> materials_by_hash_;
 };
 
 /// Makes names distinct, for formats whose clips refer to bones by something other than a name.

@@ -109,6 +109,9 @@ public:
     /// first.
     [[nodiscard]] std::vector<Diagnostic> diagnostics(const ModelRequest& request) const;
 
+    /// The files on disk that a model was made from, sorted: what to watch, and not to write over.
+    [[nodiscard]] std::vector<std::filesystem::path> files(const ModelRequest& request) const;
+
     /// The keys of the published models, sorted.
     [[nodiscard]] std::vector<Key> models() const;
 

@@ -3,6 +3,7 @@
 #include "cubist/blocks/extensions.hpp"
 #include "cubist/loading/loader.hpp"
 
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -35,6 +36,11 @@ public:
     /// In the order in which they are tried.
     [[nodiscard]] std::vector<Route> routes() const;
 
+    /// Whether it is a copy of `other`, and neither has been added to since.
+    [[nodiscard]] bool is_same_as(const PipelineRegistry& other) const {
+        return revision_ == other.revision_;
+    }
+
 private:
     struct Entry {
         Route route;
@@ -45,6 +51,8 @@ private:
 
     std::vector<Entry> pipelines_;
     std::vector<std::pair<std::string, AnimationLoader>> animation_loaders_;
+    /// A new object for each change.
+    std::shared_ptr<const void> revision_;
 };
 
 } // namespace cubist

@@ -40,7 +40,7 @@ public:
     explicit PackStack(const Limits& limits = {}, int pack_format = default_pack_format);
 
     /// Lays a pack on top, and its overlays on top of that. One folder around the whole pack is
-    /// looked through. Returns warnings about its `pack.mcmeta`.
+    /// looked through. Returns what is wrong with it as a pack.
     std::vector<Diagnostic> push(const SourcePtr& source, const PackOptions& options = {});
 
     [[nodiscard]] int pack_format() const;
@@ -52,6 +52,9 @@ public:
     /// The name of the pack that supplies a file, or empty.
     [[nodiscard]] std::string pack_of(const Key& key) const;
 
+    /// Where a file lies, if it is a file of its own on disk. Otherwise empty.
+    [[nodiscard]] std::filesystem::path on_disk(const Key& key) const;
+
     [[nodiscard]] Result<File> read(const Key& key) const;
 
     /// Every pack's copy, lowest first, for files that add up.
@@ -59,6 +62,9 @@ public:
 
     /// The keys, in all namespaces, whose path starts with `prefix`. Sorted, each once.
     [[nodiscard]] std::vector<Key> list(std::string_view prefix = {}) const;
+
+    /// Why packs are missing from `list`: what their sources threw.
+    [[nodiscard]] std::vector<Diagnostic> listing_errors() const;
 
     /// The keys of the files inside a zip, sorted.
     [[nodiscard]] Result<std::vector<Key>> list_archive(const Key& archive) const;

@@ -38,6 +38,11 @@ public:
     [[nodiscard]] virtual std::optional<std::string> find(std::string_view /*path*/) const {
         return std::nullopt;
     }
+
+    /// Where a file lies, if it is a file of its own on disk. Otherwise empty.
+    [[nodiscard]] virtual std::filesystem::path on_disk(std::string_view /*path*/) const {
+        return {};
+    }
 };
 
 using SourcePtr = std::shared_ptr<const Source>;

@@ -8,6 +8,9 @@
 
 namespace cubist {
 
+/// The first line of each `.mtl`, by which an earlier export can be told from a user's own file.
+inline constexpr std::string_view mtl_signature = "# Written by cubist\n";
+
 /// The posed surface as `<name>.obj`, with an `.mtl` and PNGs to be saved beside it.
 ///
 /// Texels are as authored, with colours in `Kd`. A flipbook shows its first frame, and a two-sided

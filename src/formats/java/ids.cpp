@@ -11,7 +11,11 @@ namespace cubist::java {
 namespace {
 
 Key file_in(std::string_view folder, const Key& id, std::string_view suffix) {
-    return {id.name_space(), std::string(folder).append(id.path()).append(suffix)};
+    fmt::basic_memory_buffer<char, 128> path;
+    for (const std::string_view part : {folder, id.path(), suffix}) {
+        path.append(part);
+    }
+    return {id.name_space(), {path.data(), path.size()}};
 }
 
 bool could_be_the_games(const Key& file) {

@@ -7,7 +7,10 @@
 
 namespace cubist::java {
 
-MeshAssembler::MeshAssembler(std::size_t expected_faces) {
+MeshAssembler::MeshAssembler(std::size_t expected_faces, std::size_t expected_paints) {
+    model_.materials.reserve(expected_paints);
+    model_.textures.reserve(expected_paints);
+    model_.mesh.parts.reserve(expected_paints);
     model_.mesh.vertices.reserve(4 * expected_faces);
     polygons_.reserve(expected_faces);
 }
@@ -72,7 +75,7 @@ Model MeshAssembler::finish() && {
 }
 
 Model to_model(const BakedModel& baked, const Display& display) {
-    MeshAssembler assembler(baked.faces.size());
+    MeshAssembler assembler(baked.faces.size(), baked.paints.size());
     std::map<std::pair<Paint, std::uint32_t>, std::uint32_t> materials;
     const BakedFace* previous = nullptr;
     std::uint32_t material = 0;

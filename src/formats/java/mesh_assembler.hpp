@@ -13,7 +13,7 @@ namespace cubist::java {
 /// materials by content, which is most of the cost of a small block model.
 class MeshAssembler {
 public:
-    explicit MeshAssembler(std::size_t expected_faces);
+    explicit MeshAssembler(std::size_t expected_faces, std::size_t expected_paints = 0);
 
     /// Materials are drawn in this order. The paint's texture must outlive the assembler.
     std::uint32_t add_material(const Paint& paint, Rgba color);

@@ -169,17 +169,17 @@ UnbakedModel read_unbaked(LoadContext& context, const KeptJson& source) {
 }
 
 UnbakedPtr load_unbaked(LoadContext& context, const ModelReference& reference) {
-    const PackStack& packs = context.packs();
-    const auto model = context.shared<UnbakedModel>(
-        reference.file, [&packs](LoadContext& own) -> Result<UnbakedModel> {
-            if (const auto found = packs.find(own.key())) {
-                return read_model_file(own, or_throw(packs.read(*found)));
+    const auto model =
+        context.shared<UnbakedModel>(reference.file, [](LoadContext& own) -> Result<UnbakedModel> {
+            if (const auto found = own.packs().find(own.key())) {
+                return read_model_file(own, or_throw(own.packs().read(*found)));
             }
             if (auto text = built_in_model(own.key())) {
                 return read_model_file(own, {.key = own.key(), .bytes = std::move(*text)});
             }
             return error("no such model");
         });
+    const PackStack& packs = context.packs();
     if (model || packs.find(reference.file) || built_in_model(reference.file)) {
         return or_throw(model);
     }
