@@ -1,7 +1,9 @@
 #include "base/failure.hpp"
 #include "cli/commands.hpp"
 #include "cli/json_output.hpp"
-#include "cli/open_model.hpp"
+#include "cubist/pipeline/library.hpp"
+#include "resource/model_proxy.hpp"
+#include "resource/pack_layout.hpp"
 
 #include <algorithm>
 #include <set>
@@ -26,6 +28,22 @@ std::vector<Diagnostic> problems_of(const LoadSession& session, const std::vecto
     return {problems.begin(), problems.end()};
 }
 
+SourcePtr open_pack(const std::filesystem::path& path) {
+    SourcePtr source = or_throw(open_source(path));
+    const PackLayout layout = find_layout(*source);
+    if (!layout.is_pack) {
+        throw Failure({.pack = path.string(), .message = std::string(not_a_pack)});
+    }
+    // A Java namespace's folder has the look of a Bedrock pack, and would be read as one.
+    const std::filesystem::path root = std::filesystem::canonical(path) / layout.root / ".";
+    if (layout.is_bedrock && !source->contains(layout.root + "manifest.json") &&
+        root.parent_path().parent_path().filename() == "assets") {
+        throw Failure({.pack = path.string(),
+                       .message = "this is a part of a pack; give the folder that holds `assets`"});
+    }
+    return source;
+}
+
 std::string counted(std::size_t count, std::string_view noun) {
     return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
@@ -33,15 +51,27 @@ std::string counted(std::size_t count, std::string_view noun) {
 } // namespace
 
 int run(const CheckCommand& command) {
-    std::unique_ptr<Library> library = open_packs({command.packs, command.beneath.format});
-    const std::vector<Key> keys = or_throw(library->available_models());
-    if (!command.beneath.paths.empty()) {
-        PackArguments all = command.beneath;
-        all.paths.insert(all.paths.end(), command.packs.begin(), command.packs.end());
-        library = open_packs(all);
+    const LibraryOptions options{.scan = Scan::nothing, .pack_format = command.beneath.format};
+    Library checked(options);
+    Library all(options);
+    for (const std::filesystem::path& path : command.beneath.paths) {
+        all.add_pack(open_pack(path));
+    }
+    for (const std::filesystem::path& path : command.packs) {
+        const SourcePtr pack = open_pack(path);
+        checked.add_pack(pack);
+        all.add_pack(pack);
     }
 
-    const std::vector<Diagnostic> problems = problems_of(*library->session(), keys);
+    std::vector<Diagnostic> problems = checked.reload().diagnostics;
+    const std::vector<Key> keys = or_throw(checked.available_models());
+    const std::shared_ptr<const LoadSession> session =
+        (command.beneath.paths.empty() ? checked : all).session();
+    std::ranges::copy(checked.session()->packs().listing_errors(), std::back_inserter(problems));
+    const ModelProxy proxy(checked.session()->packs(), session->packs().list(), options.limits,
+                           problems);
+    std::ranges::move(problems_of(*session, keys), std::back_inserter(problems));
+
     const std::size_t errors = std::ranges::count(problems, Severity::error, &Diagnostic::severity);
     if (command.json) {
         print_json({{"models", keys.size()},

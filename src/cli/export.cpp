@@ -6,17 +6,37 @@
 #include "cubist/writers/glb.hpp"
 #include "cubist/writers/obj.hpp"
 
+#include <fmt/core.h>
+
 namespace cubist::cli {
 namespace {
+
+/// The user named only the `.obj`, so a material file of theirs that lies beside it must stay.
+void refuse_foreign_materials(const std::filesystem::path& file) {
+    if (file.extension() == ".mtl" && std::filesystem::exists(file) &&
+        !read_file(file, Limits().file_bytes).value_or("").starts_with(mtl_signature)) {
+        fail(fmt::format("will not write over {}, which cubist did not write; remove it, or choose "
+                         "another output",
+                         file.string()));
+    }
+}
 
 void export_obj(const OpenModel& open, const ExportCommand& command) {
     const Pose pose = ClipSampler(open.model, open.clip).at(command.model.time);
     const std::string stem = command.output.stem().string();
-    for (const auto& [name, bytes] :
-         or_throw(write_obj(*open.model, pose.view(), stem, *open.library->executor()))) {
-        const bool is_main = name == stem + ".obj";
-        or_throw(write_file(is_main ? command.output : command.output.parent_path() / name, bytes));
+    FileMap beside = or_throw(write_obj(*open.model, pose.view(), stem, *open.library->executor()));
+    const Bytes geometry = std::move(beside.extract(stem + ".obj").mapped());
+
+    const std::filesystem::path folder = command.output.parent_path();
+    for (const auto& [name, bytes] : beside) {
+        open.refuse_input(folder / name);
+        refuse_foreign_materials(folder / name);
     }
+    for (const auto& [name, bytes] : beside) {
+        or_throw(write_file(folder / name, bytes));
+    }
+    // Last, so that it never names a file that is not there.
+    or_throw(write_file(command.output, geometry));
 }
 
 void export_glb(const OpenModel& open, const ExportCommand& command) {
@@ -31,12 +51,10 @@ void export_glb(const OpenModel& open, const ExportCommand& command) {
 } // namespace
 
 int run(const ExportCommand& command) {
-    std::error_code ignored;
-    if (std::filesystem::equivalent(command.model.model, command.output, ignored)) {
-        fail("the output would replace the model itself");
-    }
+    const OpenModel open(command.model);
+    open.refuse_input(command.output);
     const bool is_glb = ends_with_ignoring_case(command.output.string(), ".glb");
-    (is_glb ? export_glb : export_obj)(OpenModel(command.model), command);
+    (is_glb ? export_glb : export_obj)(open, command);
     return 0;
 }
 

@@ -91,6 +91,9 @@ OutputJson describe(const OpenModel& open, double time) {
 }
 
 std::string as_text(const OutputJson& value) {
+    if (value.is_null()) {
+        return "none";
+    }
     return printable(value.is_string() ? value.get<std::string>() : value.dump());
 }
 

@@ -15,7 +15,12 @@ Key key_for(const std::string& file_or_key, Library& library) {
     const std::size_t archive_end = lowercase(file_or_key).find(".zip/");
     const std::string file =
         file_or_key.substr(0, archive_end == std::string::npos ? archive_end : archive_end + 4);
-    const bool is_key = !std::filesystem::exists(file) && file.find(':') != std::string::npos;
+    if (std::filesystem::is_directory(file)) {
+        fail(file + " is a folder: name one model in it, or run `cubist check` on a pack");
+    }
+    const bool is_key =
+        !std::filesystem::exists(file) &&
+        (file.find(':') != std::string::npos || library.session()->packs().contains(file_or_key));
     return is_key ? file_or_key
                   : or_throw(library.add_file(file)).str() + file_or_key.substr(file.size());
 }
@@ -74,10 +79,26 @@ void print_warning(const Diagnostic& problem) {
 
 OpenModel::OpenModel(const ModelArguments& arguments)
     : library(open_packs(arguments.packs)), request(request_for(arguments, *library)) {
-    const Result<ModelPtr> loaded = library->load(request);
+    Result<ModelPtr> loaded = library->load(request);
+    if (!loaded && arguments.packs.paths.empty() && request.key == Key(arguments.model) &&
+        !library->session()->packs().contains(request.key)) {
+        loaded.error().message = "no such file; a key needs its pack, which --pack gives";
+    }
     std::ranges::for_each(library->diagnostics(request), print_warning);
     model = or_throw(loaded);
     clip = chosen_clip(arguments, *model);
+}
+
+void OpenModel::refuse_input(const std::filesystem::path& output) const {
+    if (!std::filesystem::exists(output)) {
+        return;
+    }
+    for (const std::filesystem::path& input : library->files(request)) {
+        if (std::error_code ignored; std::filesystem::equivalent(input, output, ignored)) {
+            fail(fmt::format("will not write over {}, which the model is made from",
+                             output.string()));
+        }
+    }
 }
 
 } // namespace cubist::cli

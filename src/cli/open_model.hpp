@@ -26,6 +26,9 @@ void print_warning(const Diagnostic& problem);
 struct OpenModel {
     explicit OpenModel(const ModelArguments& arguments);
 
+    /// Fails if the model was made from that file. Call it before writing one.
+    void refuse_input(const std::filesystem::path& output) const;
+
     std::unique_ptr<Library> library;
     ModelRequest request;
     ModelPtr model;
