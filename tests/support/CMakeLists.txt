@@ -1,5 +1,5 @@
 add_library(test_support STATIC)
 cubist_configure(test_support)
-cubist_sources(test_support fixtures.cpp loading.cpp puppets.cpp surface.cpp)
+cubist_sources(test_support fixtures.cpp loading.cpp packing.cpp puppets.cpp surface.cpp)
 target_include_directories(test_support PUBLIC ${PROJECT_SOURCE_DIR}/tests)
-target_link_libraries(test_support PUBLIC cubist::core fmt::fmt rapidcheck)
+target_link_libraries(test_support PUBLIC cubist::core fmt::fmt rapidcheck PRIVATE PkgConfig::libdeflate)

@@ -1,34 +1,13 @@
 #include "support/fixtures.hpp"
 
 #include "base/failure.hpp"
+#include "support/packing.hpp"
 
 #include <fmt/core.h>
 
 #include <random>
 
 namespace cubist::test {
-namespace {
-
-std::uint32_t crc32(std::string_view bytes) {
-    std::uint32_t crc = 0xFFFFFFFF;
-    for (const char byte : bytes) {
-        crc ^= static_cast<std::uint8_t>(byte);
-        for (int bit = 0; bit < 8; ++bit) {
-            crc = (crc >> 1U) ^ ((crc & 1U) != 0 ? 0xEDB88320 : 0);
-        }
-    }
-    return ~crc;
-}
-
-Bytes little_endian(std::size_t value, std::size_t width) {
-    Bytes bytes(width, '\0');
-    for (std::size_t i = 0; i < width; ++i, value >>= 8U) {
-        bytes[i] = static_cast<char>(value & 0xFFU);
-    }
-    return bytes;
-}
-
-} // namespace
 
 Image coordinate_image(glm::ivec2 size) {
     Image image = Image::filled(size, clear);
@@ -61,20 +40,11 @@ std::string base64(std::string_view bytes) {
 }
 
 Bytes zip(const FileMap& entries) {
-    Bytes body;
-    Bytes directory;
+    std::vector<ZipEntry> stored;
     for (const auto& [name, content] : entries) {
-        // Version 1.0, no flags, stored, and no date.
-        const Bytes common = little_endian(10, 10) + little_endian(crc32(content), 4) +
-                             little_endian(content.size(), 4) + little_endian(content.size(), 4) +
-                             little_endian(name.size(), 4);
-        directory += fmt::format("PK\1\2{}{}{}{}{}", little_endian(10, 2), common,
-                                 little_endian(0, 10), little_endian(body.size(), 4), name);
-        body += fmt::format("PK\3\4{}{}{}", common, name, content);
+        stored.push_back({name, content});
     }
-    return body + directory + "PK\5\6" + little_endian(0, 4) + little_endian(entries.size(), 2) +
-           little_endian(entries.size(), 2) + little_endian(directory.size(), 4) +
-           little_endian(body.size(), 6);
+    return zip_of(stored);
 }
 
 TempFolder::TempFolder(const FileMap& files)

@@ -1,0 +1,1 @@
+cubist_test(loading load_context_test.cpp)

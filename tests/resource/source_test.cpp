@@ -1,0 +1,148 @@
+#include "base/failure.hpp"
+#include "support/fixtures.hpp"
+#include "support/outcomes.hpp"
+#include "support/packing.hpp"
+
+#include <gmock/gmock.h>
+#include <rapidcheck/gtest.h>
+#include <sys/stat.h>
+
+namespace cubist::test {
+namespace {
+
+using testing::UnorderedElementsAre;
+
+constexpr std::size_t any_size = Limits().file_bytes;
+
+SourcePtr zip_source(const std::vector<ZipEntry>& entries) {
+    return or_throw(open_zip("a.zip", zip_of(entries)));
+}
+
+TEST(Source, FolderZipAndMemoryAnswerAlike) {
+    const FileMap files{{"a/b/c.txt", "deep"}, {"a/empty", ""}, {"ab/髪.txt", "hair"}};
+    const TempFolder folder(files);
+    const TempFolder archives(FileMap{{"mod.jar", zip(files)}});
+    for (const SourcePtr& source :
+         {or_throw(open_source(folder.path())), or_throw(open_source(archives / "mod.jar")),
+          or_throw(open_zip("z", zip(files))), make_memory_source("m", files)}) {
+        SCOPED_TRACE(source->name());
+        EXPECT_THAT(source->list(""), UnorderedElementsAre("a/b/c.txt", "a/empty", "ab/髪.txt"));
+        EXPECT_THAT(source->list("a/"), UnorderedElementsAre("a/b/c.txt", "a/empty"));
+        EXPECT_THAT(source->list("none/"), UnorderedElementsAre());
+        EXPECT_FALSE(source->contains("a/b"));
+        EXPECT_EQ(source->read("ab/髪.txt", 4), "hair");
+        EXPECT_EQ(source->read("a/empty", 0), "");
+        EXPECT_EQ(error_of(source->read("a/none", 9)), "no such file");
+        EXPECT_EQ(error_of(source->read("a/b/c.txt", 3)),
+                  "4 bytes pass the limit of 3 (Limits::file_bytes)");
+    }
+}
+
+TEST(Source, WhatDoesNotOpenIsNamed) {
+    const TempFolder folder(
+        FileMap{{"text.zip", "hello"}, {"two.zip", zip({{"a", ""}, {"b", ""}})}});
+    ASSERT_EQ(mkfifo((folder / "pipe.zip").c_str(), 0600), 0);
+    EXPECT_EQ(error_of(open_source(folder / "text.zip")),
+              R"((pack "text.zip"): cannot open the zip: Not a zip archive)");
+    EXPECT_EQ(error_of(open_source(folder / "two.zip", {.archive_entries = 1})),
+              R"((pack "two.zip"): 2 zip entries pass the limit of 1 (Limits::archive_entries))");
+    for (const char* name : {"none", "pipe.zip"}) {
+        EXPECT_THAT(error_of(open_source(folder / name)),
+                    testing::EndsWith("no such folder or zip"));
+    }
+}
+
+TEST(FolderSource, ReadsNothingOutsideAndNoPipe) {
+    const TempFolder folder({{"pack/in/file", "in"}, {"pack2/file", "out"}, {"out/file", "out"}});
+    std::filesystem::create_symlink("in/file", folder / "pack/inner_link");
+    std::filesystem::create_symlink("../out/file", folder / "pack/file_link");
+    std::filesystem::create_directory_symlink(folder / "out", folder / "pack/folder_link");
+    std::filesystem::create_symlink("loop", folder / "pack/loop");
+    ASSERT_EQ(mkfifo((folder / "pack/pipe").c_str(), 0600), 0);
+
+    const SourcePtr source = or_throw(open_source(folder / "pack"));
+    EXPECT_THAT(source->list(""), UnorderedElementsAre("in/file", "inner_link"));
+    EXPECT_THAT(source->list("folder_link/"), UnorderedElementsAre());
+    EXPECT_THAT(source->list("../"), UnorderedElementsAre());
+    EXPECT_EQ(source->read("inner_link", any_size), "in");
+    for (const std::string& path : std::vector<std::string>{"file_link",
+                                                            "folder_link/file",
+                                                            "../out/file",
+                                                            "../pack2/file",
+                                                            "in/../../out/file",
+                                                            (folder / "out/file").string(),
+                                                            "loop",
+                                                            "pipe",
+                                                            {"in/file\0.png", 12}}) {
+        EXPECT_EQ(error_of(source->read(path, any_size)), "no such file") << path;
+    }
+}
+
+TEST(ZipSource, ListsNormalNamesAndNoneThatClimbOut) {
+    const SourcePtr source = zip_source({{R"(a\b.txt)", "1"},
+                                         {"/rooted.txt", "2"},
+                                         {"./c/", ""},
+                                         {"../evil", ""},
+                                         {"a/../../evil", ""},
+                                         {"/../evil", ""},
+                                         {"__MACOSX/a/._b.txt", ""}});
+    EXPECT_THAT(source->list(""), UnorderedElementsAre("a/b.txt", "rooted.txt"));
+    EXPECT_EQ(source->find("A/B.TXT"), "a/b.txt");
+}
+
+TEST(ZipSource, ReadsShiftJisAndGbkNames) {
+    // The second byte of this Shift-JIS character is a backslash.
+    const SourcePtr japanese = zip_source({{"\x95\x5C\x8F\xEE/\x94\xAF.png", "hair"}});
+    EXPECT_THAT(japanese->list(""), UnorderedElementsAre("表情/髪.png"));
+    EXPECT_EQ(japanese->read("表情/髪.png", any_size), "hair");
+
+    const SourcePtr chinese = zip_source({{"\xCD\xB7\xB7\xA2.png", "hair"}, {"\xC1\xB3.png", ""}});
+    EXPECT_THAT(chinese->list(""), UnorderedElementsAre("头发.png", "脸.png"));
+    EXPECT_EQ(chinese->read("头发.png", any_size), "hair");
+
+    // These bytes are valid in both, and the entry answers to either reading.
+    EXPECT_EQ(zip_source({{"\xD1\xDB.png", "eye"}})->read("眼.png", any_size), "eye");
+}
+
+RC_GTEST_PROP(ZipSource, GivesBackWhatWasPacked, (const std::string& content, bool is_deflated)) {
+    RC_ASSERT(zip_source({{"a", content, is_deflated}})->read("a", any_size).value() == content);
+}
+
+TEST(ZipSource, ReadsEntriesOfManyMegabytes) {
+    const Bytes content = Bytes(9U << 20U, 'x') + "end";
+    for (const bool is_deflated : {false, true}) {
+        EXPECT_TRUE(zip_source({{"a", content, is_deflated}})->read("a", any_size) == content);
+    }
+}
+
+TEST(ZipSource, AHeaderThatLiesHarmsOnlyItsEntry) {
+    const Bytes content(1000, 'x');
+    for (const bool is_deflated : {false, true}) {
+        const SourcePtr source = zip_source({{"huge", content, is_deflated, 4'000'000'000},
+                                             {"large", content, is_deflated, 500'000'000},
+                                             {"larger", content, is_deflated, 1001},
+                                             {"smaller", content, is_deflated, 10},
+                                             {"nothing", content, is_deflated, 0},
+                                             {"checksum", content, is_deflated, {}, 1},
+                                             {"good", content, is_deflated}});
+        EXPECT_EQ(error_of(source->read("huge", any_size)),
+                  "4000000000 bytes pass the limit of 536870912 (Limits::file_bytes)");
+        for (const char* name : {"large", "larger", "smaller", "nothing", "checksum"}) {
+            EXPECT_EQ(error_of(source->read(name, any_size)), "the zip entry is damaged") << name;
+        }
+        EXPECT_EQ(source->read("good", any_size), content);
+    }
+}
+
+RC_GTEST_PROP(ZipSource, ADamagedZipNeverGivesOtherContent, (char byte)) {
+    const Bytes content = "the same words, the same words, the same words";
+    Bytes archive = zip_of({{"a", content, true}});
+    archive[*rc::gen::resize(100, rc::gen::inRange<std::size_t>(0, archive.size()))] = byte;
+    const Result<Bytes> read = open_zip("z", archive).and_then([](const SourcePtr& source) {
+        return source->read("a", any_size);
+    });
+    RC_ASSERT(read.value_or(content) == content);
+}
+
+} // namespace
+} // namespace cubist::test

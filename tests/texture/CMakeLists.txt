@@ -1,0 +1,1 @@
+cubist_test(texture atlas_test.cpp image_test.cpp)

@@ -1,0 +1,93 @@
+#include "cubist/writers/obj.hpp"
+#include "model/cube.hpp"
+#include "support/fixtures.hpp"
+#include "support/loading.hpp"
+#include "support/matchers.hpp"
+#include "support/surface.hpp"
+
+#include <ranges>
+
+namespace cubist::test {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+/// The south face of the unit cube.
+Model square_with(Material material, const Texture& texture, UvRect uv = {0, 0, 1, 1}) {
+    ModelBuilder builder;
+    material.texture = builder.add_texture(texture);
+    builder.add_quad(cube_face(glm::vec3(0), glm::vec3(1), Direction::south, uv),
+                     {builder.add_material(material), builder.add_bone({"root"})});
+    return std::move(builder).finish();
+}
+
+FileMap as_obj(const Model& model, std::string_view name = "out") {
+    const ModelPtr valid = frozen(model);
+    return write_obj(*valid, pose_of(valid).view(), name, *make_thread_pool(2)).value();
+}
+
+std::vector<std::string> names_in(const FileMap& files) {
+    return {std::views::keys(files).begin(), std::views::keys(files).end()};
+}
+
+Texture two_by_two() { return Texture::from("t", coordinate_image({2, 2})); }
+
+TEST(ObjWriter, WritesThePosedSurfaceOnceWithItsMaterial) {
+    Model model = square_with({.name = "skin",
+                               .color = {1, 0.5, 0, 0.25},
+                               .alpha_mode = AlphaMode::blend,
+                               .two_sided = true},
+                              two_by_two());
+    model.skeleton.bones[0].rest.position.x = 2;
+    const FileMap files = as_obj(model);
+    EXPECT_THAT(names_in(files), ElementsAre("out.mtl", "out.obj", "out.texture0.png"));
+    EXPECT_EQ(files.at("out.obj"), "mtllib out.mtl\n"
+                                   "v 2 1 1\nvt 0 1\nvn 0 0 1\n"
+                                   "v 2 0 1\nvt 0 0\nvn 0 0 1\n"
+                                   "v 3 0 1\nvt 1 0\nvn 0 0 1\n"
+                                   "v 3 1 1\nvt 1 1\nvn 0 0 1\n"
+                                   "usemtl skin.0\nf 1/1/1 2/2/2 3/3/3\nf 1/1/1 3/3/3 4/4/4\n");
+    EXPECT_EQ(files.at("out.mtl"), "# Written by cubist\nnewmtl skin.0\nKd 1 0.5 0\nd 0.25\n"
+                                   "map_Kd -clamp on out.texture0.png\n\n");
+    EXPECT_TRUE(decode_image(files.at("out.texture0.png")) == coordinate_image({2, 2}));
+}
+
+TEST(ObjWriter, LeavesOutHiddenBones) {
+    Model model = square_with({}, two_by_two());
+    model.skeleton.bones[0].visible = false;
+    EXPECT_THAT(as_obj(model).at("out.obj"), testing::Not(HasSubstr("\nf ")));
+}
+
+TEST(ObjWriter, AFlipbookShowsItsFirstFrame) {
+    Texture texture = two_by_two();
+    texture.flipbook = {{1, 2}, {{1, 1}, {0, 1}}};
+    EXPECT_THAT(
+        decode_image(as_obj(square_with({}, texture)).at("out.texture0.png")).value().pixels,
+        ElementsAre(texel(0, 1), texel(1, 1)));
+}
+
+TEST(ObjWriter, PaintsInWrappingThatMtlCannotState) {
+    Texture texture = two_by_two();
+    texture.sampler = {Wrap::mirror, Wrap::clamp};
+    const FileMap files = as_obj(square_with({}, texture, {0, -1, 4, 1}));
+    const Image image = decode_image(files.at("out.texture0.png")).value();
+    ASSERT_EQ(image.size, glm::ivec2(4, 4));
+    EXPECT_EQ(image.at(2, 0), texel(1, 0));
+    EXPECT_EQ(image.at(3, 3), texel(0, 1));
+    EXPECT_THAT(files.at("out.obj"), HasSubstr("v 1 0 1\nvt 2 0\n"));
+    EXPECT_THAT(files.at("out.mtl"), HasSubstr("map_Kd out.texture0.png"));
+}
+
+TEST(ObjWriter, NamesStayOneWordAndNameNoOtherFolder) {
+    Texture texture = two_by_two();
+    texture.name = "../../evil.png";
+    const FileMap files = as_obj(square_with({.name = "a\nmap_Kd /etc/x #"}, texture), "-my model");
+    EXPECT_THAT(names_in(files),
+                ElementsAre("-my model.obj", "_-my_model.mtl", "_-my_model.texture0.png"));
+    EXPECT_THAT(files.at("_-my_model.mtl"), HasSubstr("newmtl a_x0amap_Kd__etc_x__.0\nKd"));
+    EXPECT_THAT(files.at("-my model.obj"), HasSubstr("usemtl a_x0amap_Kd__etc_x__.0\nf "));
+}
+
+} // namespace
+} // namespace cubist::test
