@@ -2,6 +2,8 @@
 
 #include "base/text.hpp"
 
+#include <ostream>
+
 namespace cubist {
 
 Key::Key(std::string_view name_space, std::string_view path) {
@@ -42,6 +44,10 @@ Key Key::located(std::string_view location, std::string_view folder, std::string
         path += suffix;
     }
     return {bare.empty() ? "minecraft" : bare.name_space(), path};
+}
+
+std::ostream& operator<<(std::ostream& stream, const Key& key) {
+    return stream << printable(key.str());
 }
 
 } // namespace cubist

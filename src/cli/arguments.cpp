@@ -40,7 +40,7 @@ std::optional<Neighbors> parse_neighbors(std::string_view text) {
         if (!side) {
             return std::nullopt;
         }
-        neighbors.add(offset_of(*side));
+        neighbors.add(*side);
     }
     return neighbors;
 }

@@ -37,10 +37,12 @@ DisplayTransform Display::resolve(DisplaySlot slot) const {
     return transform;
 }
 
-Affine Display::matrix(DisplaySlot slot) const {
-    const DisplayTransform transform = resolve(slot);
-    return Affine::compose(transform.translation, rotation_xyz(transform.angles), transform.scale) *
-           Affine::compose(-pivot);
+Transform Display::transform(DisplaySlot slot) const {
+    const auto [translation, angles, scale] = resolve(slot);
+    const glm::quat rotation = rotation_xyz(angles);
+    return {translation - rotation * (scale * pivot), rotation, scale};
 }
+
+Affine Display::matrix(DisplaySlot slot) const { return transform(slot).relative_to({}); }
 
 } // namespace cubist

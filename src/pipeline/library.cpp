@@ -25,10 +25,12 @@ std::vector<Diagnostic> problems_of(const LoadOutcome& outcome, bool with_error)
 } // namespace
 
 struct Library::State {
+    explicit State(LibraryOptions given) : options(std::move(given)) {}
+
     LibraryOptions options;
     /// Guards all that follows.
     std::mutex mutex;
-    Setup setup;
+    Setup setup{PipelineRegistry::built_in(options.extensions)};
     /// What `load` was asked for, in order.
     std::vector<ModelRequest> asked;
     std::unordered_set<ModelRequest> was_asked;
@@ -88,11 +90,11 @@ struct Library::State {
     }
 };
 
-Library::Library(LibraryOptions options) : state_(std::make_unique<State>()) {
+Library::Library(LibraryOptions options) {
     if (!options.executor) {
         options.executor = make_thread_pool();
     }
-    state_->options = std::move(options);
+    state_ = std::make_unique<State>(std::move(options));
 }
 
 Library::~Library() = default;
@@ -110,8 +112,6 @@ void Library::add_pack(SourcePtr source, PackOptions options) {
 void Library::clear_packs() {
     const std::scoped_lock lock(state_->mutex);
     state_->setup.clear();
-    state_->asked.clear();
-    state_->was_asked.clear();
 }
 
 Result<Key> Library::add_file(const std::filesystem::path& file) {
@@ -295,6 +295,8 @@ std::shared_ptr<const LoadSession> Library::session() const {
     const std::scoped_lock lock(state_->mutex);
     return state_->current_session();
 }
+
+const LibraryOptions& Library::options() const { return state_->options; }
 
 const std::shared_ptr<Executor>& Library::executor() const { return state_->options.executor; }
 

@@ -57,8 +57,11 @@ std::shared_ptr<const LoadSession> Setup::open(const LibraryOptions& options,
                                                std::vector<Diagnostic>& problems) const {
     PackStack packs(options.limits, options.pack_format);
     for (const Mount& mount : mounts_) {
-        const Result<SourcePtr> source =
+        Result<SourcePtr> source =
             mount.source ? mount.source : open_source(mount.path, options.limits);
+        if (!source && !mount.options.name.empty()) {
+            source.error().pack = mount.options.name;
+        }
         std::ranges::move(source ? packs.push(*source, mount.options) : std::vector{source.error()},
                           std::back_inserter(problems));
     }

@@ -10,6 +10,8 @@ namespace cubist {
 /// A library's packs and pipelines: all that a session is made from.
 class Setup {
 public:
+    explicit Setup(PipelineRegistry pipelines) : pipelines_(std::move(pipelines)) {}
+
     void add(const std::filesystem::path& path, PackOptions options);
     void add(SourcePtr source, PackOptions options);
     void clear();
@@ -41,7 +43,7 @@ private:
     void add_once(Mount mount);
 
     std::vector<Mount> mounts_;
-    PipelineRegistry pipelines_ = PipelineRegistry::built_in();
+    PipelineRegistry pipelines_;
     std::uint64_t mount_changes_ = 0;
 };
 

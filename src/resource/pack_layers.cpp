@@ -50,36 +50,37 @@ std::vector<Key> keys_below(const Source& source, const std::string& root,
 
 } // namespace
 
-void PackLayers::add(const SourcePtr& source, std::string root, std::string only_name_space) {
-    std::string pack = source->name();
+void PackLayers::add(const SourcePtr& source, const std::string& pack, std::string root,
+                     std::string only_name_space) {
     Layer& layer = layers_.emplace_back();
     layer.source = source;
-    layer.pack = std::move(pack);
+    layer.pack = pack;
     layer.root = std::move(root);
     layer.only_name_space = std::move(only_name_space);
 }
 
 std::vector<Diagnostic> PackLayers::push(const SourcePtr& source, const PackOptions& options) {
-    const std::string pack = source->name();
+    const std::string pack = options.name.empty() ? source->name() : options.name;
     const auto [root, is_bedrock, is_pack] = asking(pack, [&] { return find_layout(*source); });
     if (is_bedrock || !options.name_space.empty()) {
-        add(source, root, options.name_space.empty() ? "minecraft" : options.name_space);
+        add(source, pack, root, options.name_space.empty() ? "minecraft" : options.name_space);
         return {};
     }
-    add(source, root + "assets/", {});
+    add(source, pack, root + "assets/", {});
     if (!is_pack) {
         return {{.severity = Severity::warning, .pack = pack, .message = std::string(not_a_pack)}};
     }
-    return add_overlays(source, root);
+    return add_overlays(source, pack, root);
 }
 
-std::vector<Diagnostic> PackLayers::add_overlays(const SourcePtr& source, const std::string& root) {
+std::vector<Diagnostic> PackLayers::add_overlays(const SourcePtr& source, const std::string& pack,
+                                                 const std::string& root) {
     const std::string name = "pack.mcmeta";
     std::vector<Diagnostic> problems;
     // The file has no key, so its name is part of the place.
     const auto warn = [&](const Diagnostic& problem) {
         problems.push_back({.severity = Severity::warning,
-                            .pack = source->name(),
+                            .pack = pack,
                             .place = problem.place.empty() ? name : name + " " + problem.place,
                             .message = problem.message});
     };
@@ -91,7 +92,7 @@ std::vector<Diagnostic> PackLayers::add_overlays(const SourcePtr& source, const 
         for (const Result<std::string>& folder :
              overlay_folders(std::move(file), pack_format_, limits_)) {
             if (folder) {
-                add(source, root + *folder + "assets/", {});
+                add(source, pack, root + *folder + "assets/", {});
             } else {
                 warn(folder.error());
             }

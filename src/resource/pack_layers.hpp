@@ -60,9 +60,10 @@ private:
         mutable StringMap<const Key*> keys_by_lowercase;
     };
 
-    void add(const SourcePtr& source, std::string root, std::string only_name_space);
-    [[nodiscard]] std::vector<Diagnostic> add_overlays(const SourcePtr& source,
-                                                       const std::string& root);
+    void add(const SourcePtr& source, const std::string& pack, std::string root,
+             std::string only_name_space);
+    [[nodiscard]] std::vector<Diagnostic>
+    add_overlays(const SourcePtr& source, const std::string& pack, const std::string& root);
     [[nodiscard]] const Key* listed_spelling(std::size_t index, const Key& key) const;
     [[nodiscard]] std::optional<Location> in_layers(const Key& key, Letters letters) const;
     [[nodiscard]] Diagnostic about(const Key& key, const Location& location,

@@ -55,6 +55,16 @@ TEST(BuiltInFormats, AChangedParentReloadsEveryChild) {
     }
 }
 
+TEST(BuiltInFormats, UseTheHostsExtensions) {
+    LibraryOptions options;
+    options.extensions.loaders["d:pipe"] = [](const auto&) -> Result<Model> {
+        return error("mine");
+    };
+    ToyLibrary toys(FileMap{{"a.json", R"({"loader": "d:pipe"})"}}, options);
+    toys.library.reload();
+    EXPECT_EQ(toys.bone_of("a.json"), "mine");
+}
+
 /// Makes the whole program write and read `1.234,5`, C's functions too if the system can.
 class DecimalCommas : public testing::Test {
 protected:

@@ -43,6 +43,19 @@ TEST(Library, OneBadPackHarmsOnlyItself) {
     EXPECT_EQ(toys.bone_of("a.toy"), "a");
 }
 
+TEST(Library, APackGoesByTheNameThatItWasGivenAndLateLoadsOutlastIt) {
+    ToyLibrary toys(FileMap{{"late/a.toy", "bone a warn odd"}});
+    ASSERT_TRUE(toys.library.load("d:models/late/a.toy"));
+    toys.library.clear_packs();
+    toys.library.add_pack(toys.source, {.name = "Trains"});
+    toys.library.add_pack("no such mod.jar", {.name = "Boats"});
+    EXPECT_THAT(
+        lines_of(toys.library.reload().diagnostics),
+        testing::IsSupersetOf({R"((pack "Boats"): no such folder or zip)",
+                               R"(warning: d:models/late/a.toy (pack "Trains") warn: odd)"}));
+    EXPECT_EQ(toys.bone_of("late/a.toy"), "a");
+}
+
 TEST(Library, SaysWhyAModelIsAbsent) {
     ToyLibrary toys({{"model_proxy.json", R"({"d": ["models/*", "!models/old*"]})"},
                      {"a.toy", "bone a"},

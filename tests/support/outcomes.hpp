@@ -2,15 +2,10 @@
 
 #include "cubist/base/result.hpp"
 
-#include <ostream>
 #include <string>
 #include <vector>
 
-namespace cubist {
-
-inline void PrintTo(const Key& key, std::ostream* stream) { *stream << key.str(); }
-
-namespace test {
+namespace cubist::test {
 
 /// The error as a user would read it, or "no error".
 template <class T>
@@ -29,5 +24,4 @@ template <class T>
     return lines;
 }
 
-} // namespace test
-} // namespace cubist
+} // namespace cubist::test

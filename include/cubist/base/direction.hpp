@@ -48,6 +48,7 @@ inline constexpr std::array all_directions{Direction::down,  Direction::up,   Di
 class Neighbors {
 public:
     constexpr void add(glm::ivec3 offset) { bits_ |= bit(offset); }
+    constexpr void add(Direction side) { add(offset_of(side)); }
     [[nodiscard]] constexpr bool has(glm::ivec3 offset) const { return (bits_ & bit(offset)) != 0; }
     [[nodiscard]] constexpr std::uint32_t bits() const { return bits_; }
 

@@ -2,6 +2,7 @@
 
 #include <compare>
 #include <functional>
+#include <iosfwd>
 #include <string>
 #include <string_view>
 
@@ -46,6 +47,9 @@ public:
 private:
     std::string text_;
 };
+
+/// Control characters are escaped, so that it is safe for a terminal.
+std::ostream& operator<<(std::ostream& stream, const Key& key);
 
 } // namespace cubist
 

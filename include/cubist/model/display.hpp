@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cubist/base/affine.hpp"
+#include "cubist/base/transform.hpp"
 
 #include <array>
 #include <cstdint>
@@ -48,6 +48,9 @@ struct Display {
 
     /// From model space to the slot's.
     [[nodiscard]] Affine matrix(DisplaySlot slot) const;
+
+    /// The same, as `Scene::attach` takes it.
+    [[nodiscard]] Transform transform(DisplaySlot slot) const;
 };
 
 } // namespace cubist

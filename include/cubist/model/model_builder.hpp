@@ -40,7 +40,8 @@ public:
     /// For everything but the mesh, which `finish` writes.
     [[nodiscard]] Model& model() { return model_; }
 
-    /// A texture or material that equals an earlier one is not added again.
+    /// A texture or material that equals an earlier one, in name and every other field, is not
+    /// added again, and gets that one's index. Pixels are compared by `Texture::hash`.
     TextureIndex add_texture(Texture texture);
     std::uint32_t add_material(Material material);
 

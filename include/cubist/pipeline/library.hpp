@@ -31,9 +31,12 @@ struct LibraryOptions {
     std::shared_ptr<Executor> executor;
     /// Hears of each problem that `publish` or `load` makes known, on the thread that called it.
     std::function<void(const Diagnostic&)> log;
+    /// The host's additions to Java Edition's loaders. Give a `blocks::Mesher` the same.
+    blocks::Extensions extensions;
 };
 
 struct ReloadReport {
+    /// The models that load as their files now stand. A last good version counts as failed.
     std::size_t loaded = 0;
     /// Of those, the ones that were kept because nothing that they read has changed.
     std::size_t unchanged = 0;
@@ -64,7 +67,8 @@ public:
     void add_pack(const std::filesystem::path& path, PackOptions options = {});
     void add_pack(SourcePtr source, PackOptions options = {});
 
-    /// Also forgets what `load` was asked for. What is published stays until the next reload.
+    /// What is published stays until the next reload, which looks in the packs that there are by
+    /// then for all that `load` was asked for.
     void clear_packs();
 
     /// Makes a file on disk loadable, and returns its key. If it is part of a pack, that pack is
@@ -80,7 +84,8 @@ public:
     [[nodiscard]] std::shared_ptr<Snapshot> prepare(const ReloadProgress& progress = {}) const;
 
     /// Replaces all models at once; null changes nothing. A scene takes them up at its next
-    /// `advance`.
+    /// `advance`. Publish a snapshot once, and only on the library that prepared it. An older one
+    /// brings its older models back until the next reload.
     ReloadReport publish(std::shared_ptr<Snapshot> prepared);
 
     ReloadReport reload() { return publish(prepare()); }
@@ -90,7 +95,8 @@ public:
     [[nodiscard]] bool has_changes() const;
 
     /// Loads a model now, unless it is published already, whatever the proxy files say. Later
-    /// reloads load it again.
+    /// reloads load it again. A `ModelPtr` never changes, so create an instance from the request,
+    /// and not from this result, if it is to follow reloads.
     Result<ModelPtr> load(const ModelRequest& request);
 
     /// Takes a `load` back. Instances keep the model that they have, and a scan may publish it
@@ -102,7 +108,8 @@ public:
 
     [[nodiscard]] bool has_model(const ModelRequest& request) const;
 
-    /// A published model, or why there is none. It never loads.
+    /// A published model, or why there is none, which for a failed load is the error that stopped
+    /// it. It never loads.
     [[nodiscard]] Result<ModelPtr> model(const ModelRequest& request) const;
 
     /// A model's problems. If this is its last good version, the error that stopped the next is
@@ -124,6 +131,8 @@ public:
     /// The packs as `load` sees them.
     [[nodiscard]] std::shared_ptr<const LoadSession> session() const;
 
+    /// As they were given, with the executor filled in.
+    [[nodiscard]] const LibraryOptions& options() const;
     [[nodiscard]] const std::shared_ptr<Executor>& executor() const;
 
 private:

@@ -25,6 +25,9 @@ struct PackOptions {
     /// Mounts the source's root as this namespace, as a Bedrock pack needs. Left empty, a Bedrock
     /// pack goes under `minecraft`, and any other gives `assets/<namespace>/`.
     std::string name_space;
+    /// What diagnostics call the pack. Left empty, it is the source's own name, which for a folder
+    /// or zip is the last part of its path.
+    std::string name;
 };
 
 /// The newest Java resource pack format that cubist was checked against.

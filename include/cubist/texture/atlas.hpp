@@ -27,7 +27,8 @@ struct Sprite {
     std::vector<Cell> cells;
 
     /// A cell with its padding, as it lies on its page from `corner - Atlas::padding`. The padding
-    /// continues the picture as its sampler would.
+    /// continues the picture as its sampler would. A sprite that stands alone has no page and no
+    /// padding: upload `texture.image` instead.
     [[nodiscard]] Image padded_cell(int cell) const;
 };
 
@@ -49,14 +50,15 @@ public:
     /// Equal images share a sprite. Null for a texture without pixels.
     const Sprite* add(const Texture& texture);
 
-    /// Packs tighter than adding one by one.
+    /// Packs tighter than adding one by one. None may be null.
     void add(std::span<const Texture* const> textures);
 
     [[nodiscard]] std::size_t sprite_count() const;
+    /// `index` must be below `sprite_count()`.
     [[nodiscard]] const Sprite& sprite(std::size_t index) const;
     [[nodiscard]] int page_count() const;
 
-    /// Puts a page's pixels together.
+    /// Puts a page's pixels together. A page that does not exist yet is clear.
     [[nodiscard]] Image page(int index) const;
 
 private:
