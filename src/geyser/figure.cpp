@@ -34,7 +34,7 @@ public:
         }
         if (std::exchange(is_first_, false)) {
             figure.display = model->display;
-            figure.front_light = model->front_light;
+            figure.front_light = model->display.front_light;
             figure.ambient_occlusion = model->ambient_occlusion;
             figure.is_handheld = model->inherits("item/handheld");
         }

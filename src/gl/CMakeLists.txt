@@ -7,7 +7,7 @@ add_custom_command(
 add_custom_target(cubist_generated DEPENDS ${generated}/src/gl.c)
 
 # Each shader becomes a string literal that can be included.
-foreach(shader model.vert model.frag)
+foreach(shader common.glsl metallic_roughness.glsl model.frag model.vert pictures.glsl skin.glsl toon.glsl)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS shaders/${shader})
   file(READ shaders/${shader} text)
   file(CONFIGURE OUTPUT ${generated}/include/shaders/${shader}.inc CONTENT "R\"glsl(@text@)glsl\"" @ONLY)
@@ -15,8 +15,9 @@ endforeach()
 
 cubist_library(gl)
 cubist_sources(cubist_gl
-  api.cpp canvas.cpp frame_data.cpp gpu_atlas.cpp gpu_mesh.cpp gpu_model.cpp headless.cpp
-  programs.cpp renderer.cpp state_guard.cpp)
+  api.cpp blend_order.cpp canvas.cpp face_order.cpp frame_data.cpp gpu_atlas.cpp gpu_mesh.cpp
+  gpu_model.cpp headless.cpp material_rows.cpp mipmaps.cpp painter.cpp programs.cpp renderer.cpp
+  state_guard.cpp view_rows.cpp)
 target_sources(cubist_gl PRIVATE ${generated}/src/gl.c)
 add_dependencies(cubist_gl cubist_generated)
 target_include_directories(cubist_gl SYSTEM PRIVATE ${generated}/include)

@@ -50,8 +50,10 @@ using FramebufferObject = Object<&Api::GenFramebuffers, &Api::DeleteFramebuffers
 using RenderbufferObject = Object<&Api::GenRenderbuffers, &Api::DeleteRenderbuffers>;
 
 /// The texture units that a draw uses.
-enum class Unit : GLenum { images, frame_data, morphs };
-inline constexpr GLenum unit_count = 3;
+enum class Unit : GLenum { frame_data, morphs, images };
+/// A material's texture and its four maps, from `Unit::images` on.
+inline constexpr GLenum image_unit_count = 5;
+inline constexpr GLenum unit_count = static_cast<GLenum>(Unit::images) + image_unit_count;
 
 inline void bind_texture(const Api& api, Unit unit, GLenum target, GLuint texture) {
     api.ActiveTexture(GL_TEXTURE0 + static_cast<GLenum>(unit));

@@ -70,15 +70,15 @@ Canvas::Canvas(Canvas&&) noexcept = default;
 Canvas& Canvas::operator=(Canvas&&) noexcept = default;
 Canvas::~Canvas() = default;
 
-void Canvas::clear(glm::vec4 color) {
+void Canvas::clear(glm::vec4 color, float depth) {
     const Api& api = state_->api;
     const glm::vec4 premultiplied(glm::vec3(color) * color.a, color.a);
-    constexpr float farthest = 1;
     api.BindFramebuffer(GL_FRAMEBUFFER, state_->drawn.name());
     api.Viewport(0, 0, state_->size.x, state_->size.y);
     api.DepthMask(GL_TRUE);
+    api.ColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
     api.ClearBufferfv(GL_COLOR, 0, &premultiplied.x);
-    api.ClearBufferfv(GL_DEPTH, 0, &farthest);
+    api.ClearBufferfv(GL_DEPTH, 0, &depth);
 }
 
 void Canvas::finish() { state_->api.Finish(); }

@@ -1,6 +1,7 @@
 #include "gl/frame_data.hpp"
 
 #include "base/failure.hpp"
+#include "gl/view_rows.hpp"
 
 #include <fmt/core.h>
 
@@ -10,8 +11,7 @@
 namespace cubist::gl {
 namespace {
 
-constexpr std::size_t header_texels = sizeof(InstanceHeader) / sizeof(glm::vec4);
-constexpr std::size_t material_texels = sizeof(MaterialRows) / sizeof(glm::vec4);
+constexpr std::size_t header_texels = texels_in<InstanceHeader>;
 constexpr std::size_t matrix_texels = 3;
 
 /// Enough to be worth a task.
@@ -36,10 +36,6 @@ void put_hidden_flags(glm::vec4* target, const GpuModel& model, const PoseView& 
 
 } // namespace
 
-std::size_t Run::first_header() const {
-    return first_texel + material_texels * model->own_rows().size();
-}
-
 void FrameData::clear() {
     for (Sheet& sheet : sheets_) {
         sheet.used = 0;
@@ -54,50 +50,72 @@ void FrameData::add(const DrawBatch& batch, GpuModel& model, GpuAtlas& atlas, do
     model.refresh(atlas, time);
     const std::size_t first = entries_.size();
     const DrawPlan* own_plan = &model.own_plan();
-    bool plans_differ = false;
+    bool kinds_differ = false;
     for (const DrawItem& item : batch.items) {
-        Entry& entry = entries_.emplace_back(Entry{&item, own_plan});
-        if (model.has_own_look(item.pose)) {
-            entry.first_row = std::ssize(own_rows_);
+        Entry& entry = entries_.emplace_back(Entry{.item = &item,
+                                                   .plan = own_plan,
+                                                   .fades = item.look.tint.a < 255,
+                                                   .has_look = item.look != Look{},
+                                                   .mirrors = item.mirrors,
+                                                   .hides = !item.pose.hidden_bones.empty()});
+        if (model.has_own_materials(item.pose)) {
+            entry.first_row = static_cast<std::int32_t>(own_rows_.size());
             entry.plan = &model.describe(item.pose, atlas, time, own_rows_);
-            plans_differ = plans_differ || entry.plan != own_plan;
         }
+        kinds_differ = kinds_differ || entry.plan != own_plan || entry.fades;
     }
-    if (!plans_differ) {
-        add_runs(model, first, entries_.size());
-        return;
+    if (kinds_differ) {
+        std::ranges::sort(std::span(entries_).subspan(first), {},
+                          [](const Entry& entry) { return std::pair(entry.kind(), entry.item); });
     }
-
-    std::ranges::sort(std::span(entries_).subspan(first), {},
-                      [](const Entry& entry) { return std::pair(entry.plan->number, entry.item); });
-    for (std::size_t start = first, end = first; start < entries_.size(); start = end) {
-        while (end < entries_.size() && entries_[end].plan == entries_[start].plan) {
+    for (std::size_t start = first, end = kinds_differ ? first : entries_.size();
+         start < entries_.size(); start = end) {
+        while (end < entries_.size() && entries_[end].kind() == entries_[start].kind()) {
             ++end;
+        }
+        if (entries_[start].fades || entries_[start].plan->blends) {
+            sort_by_depth(std::span(entries_).subspan(start, end - start));
         }
         add_runs(model, start, end);
     }
 }
 
-void FrameData::add_runs(const GpuModel& model, std::size_t first_entry, std::size_t end_entry) {
+void FrameData::sort_by_depth(std::span<Entry> entries) {
+    keys_.clear();
+    for (const Entry& entry : entries) {
+        keys_.emplace_back(entry.item->depth, keys_.size());
+    }
+    std::sort(keys_.begin(), keys_.end());
+    unsorted_.assign(entries.begin(), entries.end());
+    std::ranges::transform(keys_, entries.begin(),
+                           [this](DepthKey key) { return unsorted_[key.index()]; });
+}
+
+void FrameData::add_runs(GpuModel& model, std::size_t first_entry, std::size_t end_entry) {
     const std::size_t matrices = model.mesh().used_matrices().size();
+    Run run{&model, entries_[first_entry].plan, model.mesh().features(),
+            entries_[first_entry].fades};
+    bool has_looks = false;
     bool mirrors = false;
     bool hides = false;
-    bool has_own_rows = false;
     for (const Entry& entry : std::span(entries_).subspan(first_entry, end_entry - first_entry)) {
-        mirrors = mirrors || entry.item->mirrors;
-        hides = hides || (matrices > 0 && !entry.item->pose.hidden_bones.empty());
-        has_own_rows = has_own_rows || entry.first_row >= 0;
+        has_looks = has_looks || entry.has_look;
+        mirrors = mirrors || entry.mirrors;
+        hides = hides || (matrices > 0 && entry.hides);
+        run.has_own_rows = run.has_own_rows || entry.first_row >= 0;
     }
 
-    const std::size_t shared = material_texels * model.own_rows().size();
-    Run run{&model, entries_[first_entry].plan, model.mesh().features()};
-    run.features.set(Feature::mirrors, mirrors).set(Feature::hiding, hides);
-    run.morphs = matrix_texels * matrices;
+    const std::size_t shared = model.own_rows().size();
+    run.features.set(Feature::looks, has_looks)
+        .set(Feature::mirrors, mirrors)
+        .set(Feature::hiding, hides);
+    run.palette = has_looks ? texels_in<LookRows> : 0;
+    run.morphs = run.palette + matrix_texels * matrices;
     run.hidden =
         run.morphs +
         texels_for_floats(run.features.has(Feature::morphs) ? model.model().morphs.size() : 0);
     run.materials = run.hidden + texels_for_floats(hides ? matrices : 0);
-    run.stride = run.materials + (has_own_rows ? shared : 0);
+    run.stride = run.materials + (run.has_own_rows ? shared : 0);
     const std::size_t each = header_texels + run.stride;
     if (shared + each > capacity_) {
         fail(fmt::format("one instance needs {} texels, and the driver allows {}", shared + each,
@@ -135,10 +153,10 @@ void FrameData::map(Sheet& sheet) const {
         GL_MAP_WRITE_BIT | GL_MAP_INVALIDATE_BUFFER_BIT));
 }
 
-void FrameData::write(const Slice& slice) const {
+void FrameData::write(const Stretch& slice, float daylight) const {
     const Run& run = *slice.run;
     glm::vec4* const texels = sheets_[run.sheet].mapped;
-    const std::span<const MaterialRows> shared_rows = run.model->own_rows();
+    const std::span<const glm::vec4> shared_rows = run.model->own_rows();
     if (slice.first == 0) {
         put(texels + run.first_texel, shared_rows);
     }
@@ -146,17 +164,25 @@ void FrameData::write(const Slice& slice) const {
     const std::span<const PaletteIndex> matrices = run.model->mesh().used_matrices();
     const std::size_t first_header = run.first_header();
     const std::size_t first_body = first_header + header_texels * run.count;
-    for (std::size_t index = slice.first; index < slice.end; ++index) {
+    for (std::size_t index = slice.first; index < slice.first + slice.count; ++index) {
         const Entry& entry = entries_[run.first_entry + index];
         const PoseView& pose = entry.item->pose;
         const std::size_t body = first_body + index * run.stride;
         const InstanceHeader header{
             entry.item->placement,
-            glm::ivec4(body, entry.first_row < 0 ? run.first_texel : body + run.materials,
+            glm::ivec4(body + run.palette,
+                       entry.first_row < 0 ? run.first_texel : body + run.materials,
                        body + run.morphs, body + run.hidden)};
         put(texels + first_header + index * header_texels, std::span(&header, 1));
 
-        glm::vec4* target = texels + body;
+        if (run.features.has(Feature::looks)) {
+            const Look& look = entry.item->look;
+            const LookRows rows{glm::vec4(look.tint) / 255.0F,
+                                glm::vec4(look.overlay) / 255.0F,
+                                {light_color(look, daylight), 0}};
+            put(texels + body, std::span(&rows, 1));
+        }
+        glm::vec4* target = texels + body + run.palette;
         for (const PaletteIndex matrix : matrices) {
             put(target, pose.palette.subspan(matrix, 1));
             target += matrix_texels;
@@ -174,12 +200,12 @@ void FrameData::write(const Slice& slice) const {
     }
 }
 
-void FrameData::upload(Executor& executor) {
+void FrameData::upload(Executor& executor, float daylight) {
     slices_.clear();
     for (const Run& run : runs_) {
         const std::size_t length = texels_per_slice / (header_texels + run.stride) + 1;
         for (std::size_t first = 0; first < run.count; first += length) {
-            slices_.push_back({&run, first, std::min(first + length, run.count)});
+            slices_.push_back({&run, first, std::min(length, run.count - first)});
         }
     }
 
@@ -190,7 +216,7 @@ void FrameData::upload(Executor& executor) {
     }
     const bool all_mapped = std::ranges::count(sheets, nullptr, &Sheet::mapped) == 0;
     if (all_mapped) {
-        executor.run(slices_.size(), [this](std::size_t index) { write(slices_[index]); });
+        executor.run(slices_.size(), [&](std::size_t index) { write(slices_[index], daylight); });
     }
     for (Sheet& sheet : sheets) {
         if (std::exchange(sheet.mapped, nullptr) != nullptr) {
@@ -203,11 +229,13 @@ void FrameData::upload(Executor& executor) {
     }
 }
 
-void FrameData::bind(const Run& run) const {
+void FrameData::bind(const Stretch& stretch) const {
+    const Run& run = *stretch.run;
     const Sheet& sheet = sheets_[run.sheet];
     bind_texture(api_, Unit::frame_data, GL_TEXTURE_BUFFER, sheet.texture.name());
     api_.BindBuffer(GL_ARRAY_BUFFER, sheet.buffer.name());
-    run.model->mesh().bind(run.first_header() * sizeof(glm::vec4));
+    run.model->mesh().bind((run.first_header() + stretch.first * header_texels) *
+                           sizeof(glm::vec4));
 }
 
 } // namespace cubist::gl

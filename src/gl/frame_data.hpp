@@ -2,6 +2,7 @@
 
 #include "cubist/base/executor.hpp"
 #include "cubist/scene/draw_list.hpp"
+#include "gl/depth_key.hpp"
 #include "gl/gpu_model.hpp"
 
 #include <vector>
@@ -15,25 +16,49 @@ struct InstanceHeader {
     glm::ivec4 starts;
 };
 
-/// Instances of one model that share their draws. In its sheet a run is the model's materials, then
-/// a header for each instance, and then a body of `stride` texels for each.
+/// An instance's `Look`. It lies just before its palette.
+struct LookRows {
+    glm::vec4 tint;
+    glm::vec4 overlay;
+    glm::vec4 light;
+};
+
+/// Instances of one model that share their draws, the farthest first if any of those blends. In its
+/// sheet a run is the model's materials, then a header for each instance, and then a body of
+/// `stride` texels for each.
 struct Run {
-    const GpuModel* model = nullptr;
+    GpuModel* model = nullptr;
     const DrawPlan* plan = nullptr;
     Features features;
+    /// Its instances are not fully opaque.
+    bool fades = false;
+    bool has_own_rows = false;
     std::size_t sheet = 0;
     std::size_t first_texel = 0;
     /// Its place among the frame's entries.
     std::size_t first_entry = 0;
     std::size_t count = 0;
-    /// Where morph weights, hidden flags and the instance's own materials start in a body, and its
-    /// length. The palette comes first.
+    /// Where the palette, morph weights, hidden flags and the instance's own materials start in a
+    /// body, and its length.
+    std::size_t palette = 0;
     std::size_t morphs = 0;
     std::size_t hidden = 0;
     std::size_t materials = 0;
     std::size_t stride = 0;
 
-    [[nodiscard]] std::size_t first_header() const;
+    [[nodiscard]] std::size_t first_header() const {
+        return first_texel + model->own_rows().size();
+    }
+    [[nodiscard]] AlphaMode pass_of(const DrawPlan::Draw& draw) const {
+        return std::max(draw.state.key.pass, fades ? AlphaMode::blend : AlphaMode::opaque);
+    }
+};
+
+/// Instances that follow each other in a run.
+struct Stretch {
+    const Run* run = nullptr;
+    std::size_t first = 0;
+    std::size_t count = 0;
 };
 
 /// Everything about a frame's instances that changes: in one buffer, or in several sheets where the
@@ -49,19 +74,30 @@ public:
     void add(const DrawBatch& batch, GpuModel& model, GpuAtlas& atlas, double time);
 
     /// Writes what has been laid out, in parallel, straight into the buffers.
-    void upload(Executor& executor);
+    void upload(Executor& executor, float daylight);
 
     [[nodiscard]] std::span<const Run> runs() const { return runs_; }
 
-    /// Binds a run's mesh, instances and sheet.
-    void bind(const Run& run) const;
+    [[nodiscard]] const DrawItem& item(const Run& run, std::size_t index) const {
+        return *entries_[run.first_entry + index].item;
+    }
+
+    /// Binds its mesh, instances and sheet.
+    void bind(const Stretch& stretch) const;
 
 private:
     struct Entry {
         const DrawItem* item = nullptr;
         const DrawPlan* plan = nullptr;
         /// A place in `own_rows_`, or negative.
-        std::ptrdiff_t first_row = -1;
+        std::int32_t first_row = -1;
+        bool fades = false;
+        bool has_look = false;
+        bool mirrors = false;
+        bool hides = false;
+
+        /// Equal for entries that can share a run.
+        [[nodiscard]] auto kind() const { return std::pair(plan->number, fades); }
     };
 
     struct Sheet {
@@ -72,24 +108,21 @@ private:
         glm::vec4* mapped = nullptr;
     };
 
-    struct Slice {
-        const Run* run = nullptr;
-        std::size_t first = 0;
-        std::size_t end = 0;
-    };
-
-    void add_runs(const GpuModel& model, std::size_t first_entry, std::size_t end_entry);
+    void sort_by_depth(std::span<Entry> entries);
+    void add_runs(GpuModel& model, std::size_t first_entry, std::size_t end_entry);
     void map(Sheet& sheet) const;
-    void write(const Slice& slice) const;
+    void write(const Stretch& slice, float daylight) const;
 
     const Api& api_;
     std::size_t capacity_;
     std::vector<Sheet> sheets_;
     std::size_t current_sheet_ = 0;
     std::vector<Entry> entries_;
-    std::vector<MaterialRows> own_rows_;
+    std::vector<DepthKey> keys_;
+    std::vector<Entry> unsorted_;
+    std::vector<glm::vec4> own_rows_;
     std::vector<Run> runs_;
-    std::vector<Slice> slices_;
+    std::vector<Stretch> slices_;
 };
 
 } // namespace cubist::gl

@@ -1,6 +1,7 @@
 #include "gl/gpu_atlas.hpp"
 
 #include "base/failure.hpp"
+#include "gl/mipmaps.hpp"
 
 #include <fmt/core.h>
 
@@ -9,27 +10,6 @@
 
 namespace cubist::gl {
 namespace {
-
-/// The next mip level. Colours are weighted by alpha, so that clear texels leave no dark fringe.
-Image halved(const Image& image) {
-    Image half = Image::filled(glm::max(image.size / 2, 1), {});
-    const glm::ivec2 last = image.size - 1;
-    for (int y = 0; y < half.size.y; ++y) {
-        for (int x = 0; x < half.size.x; ++x) {
-            glm::uvec3 color(0);
-            unsigned alpha = 0;
-            for (int corner = 0; corner < 4; ++corner) {
-                const Rgba texel = image.at(std::min(2 * x + corner % 2, last.x),
-                                            std::min(2 * y + corner / 2, last.y));
-                color += glm::uvec3(texel) * (texel.a + 1U);
-                alpha += texel.a;
-            }
-            half.at(x, y) =
-                Rgba(glm::vec3(color) / static_cast<float>(alpha + 4) + 0.5F, (alpha + 2) / 4);
-        }
-    }
-    return half;
-}
 
 GLint wrap_mode(Wrap wrap) { return wrap == Wrap::repeat ? GL_REPEAT : GL_CLAMP_TO_EDGE; }
 
@@ -49,16 +29,31 @@ TextureObject allocate_array(const Api& api, glm::ivec2 size, int layers, int le
     return texture;
 }
 
-void upload_levels(const Api& api, const Image& image, glm::ivec2 corner, int layer, int levels) {
-    Image smaller;
-    for (int level = 0; level < levels; ++level, corner /= 2) {
-        if (level > 0) {
-            smaller = halved(level == 1 ? image : smaller);
+/// The level in which a picture of that size is one texel.
+int smallest_level(glm::ivec2 size) {
+    return static_cast<int>(std::bit_width(static_cast<unsigned>(std::max(size.x, size.y)))) - 1;
+}
+
+Texture far_texture(const Sprite& sprite) {
+    const Texture& near = sprite.texture;
+    const glm::ivec2 size = (near.cell_size() + Atlas::padding - 1) / Atlas::padding;
+    const glm::ivec2 grid = near.flipbook.grid;
+    Image image = Image::filled(size * grid, {});
+    for (int cell = 0; cell < std::ssize(sprite.cells); ++cell) {
+        Image small = sprite.padded_cell(cell);
+        for (int level = 0; level < GpuAtlas::far_level; ++level) {
+            small = halved(small, near.color_space);
         }
-        const Image& pixels = level == 0 ? image : smaller;
-        api.TexSubImage3D(GL_TEXTURE_2D_ARRAY, level, corner.x, corner.y, layer, pixels.size.x,
-                          pixels.size.y, 1, GL_RGBA, GL_UNSIGNED_BYTE, pixels.pixels.data());
+        const glm::ivec2 corner = glm::ivec2(cell % grid.x, cell / grid.x) * size;
+        for (int y = 0; y < size.y; ++y) {
+            std::copy_n(&small.at(1, y + 1), size.x, &image.at(corner.x, corner.y + y));
+        }
     }
+    Texture far = Texture::from(near.name + " (far)", std::move(image));
+    far.sampler = near.sampler;
+    far.color_space = near.color_space;
+    far.flipbook.grid = grid;
+    return far;
 }
 
 } // namespace
@@ -66,47 +61,77 @@ void upload_levels(const Api& api, const Image& image, glm::ivec2 corner, int la
 GpuAtlas::GpuAtlas(const Api& api, std::shared_ptr<Atlas> atlas)
     : api_(&api), atlas_(std::move(atlas)) {}
 
-const Sprite* GpuAtlas::make_resident(const Texture& texture) {
+const GpuSprite* GpuAtlas::make_resident(const Texture& texture) {
     const Sprite* sprite = atlas_->add(texture);
-    if (sprite == nullptr || resident_.contains(sprite)) {
-        return sprite;
+    if (sprite == nullptr) {
+        return nullptr;
     }
-    if (sprite->stands_alone) {
-        upload_alone(*sprite);
-    } else {
-        grow_pages(std::ranges::max(sprite->cells, {}, &Sprite::Cell::page).page + 1);
-        upload_cells(*sprite);
-        resident_[sprite];
+    auto known = resident_.find(sprite);
+    if (known == resident_.end()) {
+        known = resident_
+                    .emplace(sprite,
+                             sprite->stands_alone ? upload_alone(*sprite) : upload_paged(*sprite))
+                    .first;
     }
-    return sprite;
+    return &known->second;
 }
 
-void GpuAtlas::bind(const Sprite* alone) const {
-    bind_texture(*api_, Unit::images, GL_TEXTURE_2D_ARRAY,
-                 (alone != nullptr ? resident_.at(alone) : pages_).name());
+void GpuAtlas::bind(std::size_t image_unit, GLuint alone) const {
+    const auto unit = static_cast<Unit>(static_cast<std::size_t>(Unit::images) + image_unit);
+    bind_texture(*api_, unit, GL_TEXTURE_2D_ARRAY, alone != 0 ? alone : pages_.name());
 }
 
-void GpuAtlas::upload_alone(const Sprite& sprite) {
+GpuSprite GpuAtlas::upload_alone(const Sprite& sprite) {
     const Texture& texture = sprite.texture;
     const int longest = std::max(texture.size.x, texture.size.y);
     if (const int most = get_integer(*api_, GL_MAX_TEXTURE_SIZE); longest > most) {
         fail(fmt::format("texture {} has a side of {}, and the driver allows {}", texture.name,
                          longest, most));
     }
-    // A flipbook's cells have no padding here, and would run together in smaller levels.
-    const int levels = sprite.cells.size() > 1
-                           ? 1
-                           : static_cast<int>(std::bit_width(static_cast<unsigned>(longest)));
-    resident_[&sprite] = allocate_array(*api_, texture.size, 1, levels, texture.sampler);
-    upload_levels(*api_, *texture.image, {0, 0}, 0, levels);
+    // A flipbook's cells have no padding here, so its levels end before they run together.
+    const glm::uvec2 cell(texture.cell_size());
+    const int last =
+        sprite.cells.size() > 1 ? std::countr_zero(cell.x | cell.y) : smallest_level(texture.size);
+    GpuSprite alone{&sprite, nullptr, last,
+                    allocate_array(*api_, texture.size, 1, last + 1, texture.sampler)};
+    upload_levels(*texture.image, texture.color_space, {}, last + 1);
+    return alone;
 }
 
-void GpuAtlas::upload_cells(const Sprite& sprite) const {
-    bind(nullptr);
+GpuSprite GpuAtlas::upload_paged(const Sprite& sprite) {
+    const Sprite* far = atlas_->add(far_texture(sprite));
+    put_on_pages(sprite);
+    put_on_pages(*far);
+    return {&sprite, far, std::min(smallest_level(sprite.texture.cell_size()), 2 * far_level)};
+}
+
+void GpuAtlas::put_on_pages(const Sprite& sprite) {
+    grow_pages(std::ranges::max(sprite.cells, {}, &Sprite::Cell::page).page + 1);
+    if (on_pages_.insert(&sprite).second) {
+        upload_cells(sprite);
+    }
+}
+
+void GpuAtlas::upload_cells(const Sprite& sprite) {
+    bind(0, 0);
     for (int cell = 0; cell < std::ssize(sprite.cells); ++cell) {
         const auto& [page, corner] = sprite.cells[cell];
-        upload_levels(*api_, sprite.padded_cell(cell), corner - Atlas::padding, page,
-                      Atlas::mip_levels);
+        upload_levels(sprite.padded_cell(cell), sprite.texture.color_space,
+                      {page, corner - Atlas::padding}, Atlas::mip_levels);
+    }
+}
+
+void GpuAtlas::upload_levels(const Image& image, ColorSpace space, Sprite::Cell place, int levels) {
+    Image smaller;
+    for (int level = 0; level < levels; ++level, place.corner /= 2) {
+        if (level > 0) {
+            smaller = halved(level == 1 ? image : smaller, space);
+        }
+        const Image& pixels = level == 0 ? image : smaller;
+        api_->TexSubImage3D(GL_TEXTURE_2D_ARRAY, level, place.corner.x, place.corner.y, place.page,
+                            pixels.size.x, pixels.size.y, 1, GL_RGBA, GL_UNSIGNED_BYTE,
+                            pixels.pixels.data());
+        uploaded_bytes_ += std::span(pixels.pixels).size_bytes();
     }
 }
 
@@ -121,10 +146,8 @@ void GpuAtlas::grow_pages(int page_count) {
     layer_count_ = std::min(std::max(atlas_->page_count(), layer_count_ * 3 / 2), most);
     pages_ =
         allocate_array(*api_, glm::ivec2(Atlas::page_size), layer_count_, Atlas::mip_levels, {});
-    for (const auto& [sprite, own_texture] : resident_) {
-        if (!sprite->stands_alone) {
-            upload_cells(*sprite);
-        }
+    for (const Sprite* sprite : on_pages_) {
+        upload_cells(*sprite);
     }
 }
 

@@ -37,6 +37,7 @@ GpuMesh::GpuMesh(const Api& api, const Model& model) : api_(&api), array_(api) {
     }
     upload_indices(model);
     upload_materials(mesh);
+    upload_details(model);
     upload_skin(model);
     upload_morphs(model);
     for (GLuint each = location(Attribute::placement); each <= location(Attribute::starts);
@@ -62,18 +63,37 @@ void GpuMesh::point_integers(Attribute attribute, GLint count, GLenum type,
 }
 
 void GpuMesh::upload_indices(const Model& model) {
-    parts_ = model.mesh.parts;
-    std::ranges::stable_sort(parts_, {}, [&model](const MeshPart& part) {
-        return model.materials[part.material].alpha_mode;
+    std::vector<MeshPart> sorted = model.mesh.parts;
+    std::erase_if(sorted, [](const MeshPart& part) { return part.index_count == 0; });
+    std::ranges::stable_sort(sorted, {}, [&model](const MeshPart& part) {
+        const Material& material = model.materials[part.material];
+        return std::pair(material.shading == Shading::toon ? AlphaMode::opaque
+                                                           : material.alpha_mode,
+                         is_see_through(material));
     });
     std::vector<std::uint32_t> indices;
     indices.reserve(model.mesh.indices.size());
-    for (MeshPart& part : parts_) {
+    for (const MeshPart& part : sorted) {
         const auto first = model.mesh.indices.begin() + part.first_index;
-        part.first_index = static_cast<std::uint32_t>(indices.size());
+        parts_.push_back({part, static_cast<std::uint32_t>(indices.size())});
         indices.insert(indices.end(), first, first + part.index_count);
     }
-    buffers_.push_back(upload<std::uint32_t>(*api_, GL_ELEMENT_ARRAY_BUFFER, indices));
+    indices_ = upload<std::uint32_t>(*api_, GL_ELEMENT_ARRAY_BUFFER, indices);
+    byte_count_ += std::span(indices).size_bytes();
+}
+
+void GpuMesh::upload_details(const Model& model) {
+    if (std::ranges::none_of(model.materials, is_detailed)) {
+        return;
+    }
+    const FlatMesh& mesh = model.mesh;
+    std::vector<glm::vec3> details(mesh.vertices.size());
+    for (std::size_t vertex = 0; vertex < details.size(); ++vertex) {
+        details[vertex] = {mesh.second_uvs.empty() ? glm::vec2(0) : mesh.second_uvs[vertex],
+                           mesh.outline_scales.empty() ? 1 : mesh.outline_scales[vertex]};
+    }
+    add_buffer(details);
+    point_floats(Attribute::second_uv_and_outline, 3, sizeof(glm::vec3), 0);
 }
 
 void GpuMesh::upload_materials(const FlatMesh& mesh) {
@@ -181,6 +201,7 @@ void GpuMesh::upload_morphs(const Model& model) {
 
 void GpuMesh::bind(std::size_t first_instance_byte) const {
     api_->BindVertexArray(array_.name());
+    api_->BindBuffer(GL_ELEMENT_ARRAY_BUFFER, indices_.name());
     for (GLuint row = 0; row < 3; ++row) {
         api_->VertexAttribPointer(location(Attribute::placement) + row, 4, GL_FLOAT, GL_FALSE,
                                   sizeof(InstanceHeader),

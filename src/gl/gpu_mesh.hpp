@@ -23,12 +23,26 @@ enum class Attribute : GLuint {
     morph_range,
     /// Three rows, for each instance.
     placement,
-    starts = placement + 3
+    starts = placement + 3,
+    second_uv_and_outline
 };
+
+/// Light, and glass that is translucent throughout: neither hides what is drawn after it.
+[[nodiscard]] inline bool is_see_through(const Material& material) {
+    return material.alpha_mode == AlphaMode::additive ||
+           (material.alpha_mode == AlphaMode::blend &&
+            material.shading == Shading::metallic_roughness && material.color.a < 1);
+}
 
 /// A model's vertices, indices and vertex morphs on the GPU.
 class GpuMesh {
 public:
+    struct Part {
+        MeshPart source;
+        /// Among the uploaded indices.
+        std::uint32_t first_index = 0;
+    };
+
     /// Throws a `Failure` if the driver cannot hold it.
     GpuMesh(const Api& api, const Model& model);
 
@@ -37,8 +51,10 @@ public:
 
     [[nodiscard]] Features features() const { return features_; }
 
-    /// The model's parts, sorted by pass, with their places in the uploaded indices.
-    [[nodiscard]] const std::vector<MeshPart>& parts() const { return parts_; }
+    [[nodiscard]] std::size_t byte_count() const { return byte_count_; }
+
+    /// Sorted by pass, except that toon materials keep their order.
+    [[nodiscard]] const std::vector<Part>& parts() const { return parts_; }
 
     /// Each vertex belongs to one material and names it, so that parts can share a draw.
     [[nodiscard]] bool vertices_name_materials() const { return vertices_name_materials_; }
@@ -50,6 +66,7 @@ private:
     template <class Value>
     void add_buffer(const std::vector<Value>& values) {
         buffers_.push_back(upload(*api_, GL_ARRAY_BUFFER, std::span(values)));
+        byte_count_ += std::span(values).size_bytes();
     }
     void point_floats(Attribute attribute, GLint count, std::size_t stride, std::size_t offset,
                       GLenum type = GL_FLOAT) const;
@@ -57,15 +74,18 @@ private:
 
     void upload_indices(const Model& model);
     void upload_materials(const FlatMesh& mesh);
+    void upload_details(const Model& model);
     void upload_skin(const Model& model);
     void upload_morphs(const Model& model);
 
     const Api* api_;
     VertexArrayObject array_;
     std::vector<BufferObject> buffers_;
+    BufferObject indices_;
     TextureObject morph_offsets_;
     Features features_;
-    std::vector<MeshPart> parts_;
+    std::vector<Part> parts_;
+    std::size_t byte_count_ = 0;
     bool vertices_name_materials_ = false;
     std::vector<PaletteIndex> used_matrices_;
 };

@@ -1,37 +1,43 @@
 #include "gl/gpu_model.hpp"
 
 #include <algorithm>
+#include <bit>
 
 namespace cubist::gl {
 namespace {
 
-MaterialRows rows_of(const Material& material, const Texture* texture, const Sprite* sprite,
-                     double time) {
-    MaterialRows rows{.color = material.color};
-    if (material.shading == Shading::toon) {
-        // As under MikuMikuDance's default light.
-        const glm::vec3 lit = 0.6F * glm::vec3(material.color) + material.toon.colors.ambient;
-        rows.color = {glm::min(lit, 1.0F), material.color.a};
+template <class Rows>
+void append_rows(std::vector<glm::vec4>& texels, const Rows& rows) {
+    const auto flat = std::bit_cast<std::array<glm::vec4, texels_in<Rows>>>(rows);
+    texels.insert(texels.end(), flat.begin(), flat.end());
+}
+
+DrawState state_of(const Material& material, const Pictures& pictures, AlphaMode pass) {
+    const AlphaMode mode = material.alpha_mode;
+    DrawState state{.key = {pass, material.is_invisible(), !is_see_through(material)},
+                    .is_outlined = has_outline(material)};
+    state.key.features
+        .set(Feature::metallic_roughness, material.shading == Shading::metallic_roughness)
+        .set(Feature::toon, material.shading == Shading::toon)
+        .set(Feature::two_sided, material.two_sided)
+        .set(Feature::cuts, mode != AlphaMode::opaque)
+        .set(Feature::blended, mode >= AlphaMode::blend)
+        .set(Feature::additive, mode == AlphaMode::additive);
+    for (std::size_t slot = 0; slot < pictures.size(); ++slot) {
+        if (const auto& [texture, sprite] = pictures[slot]; sprite != nullptr) {
+            state.key.images[slot] = sprite->texture.name();
+            state.extras.set(slot == 0 ? Feature::flipbooks : Feature::maps,
+                             slot > 0 || texture->flipbook.interpolate);
+        }
     }
-    unsigned flags = static_cast<unsigned>(material.shading) << 5U;
-    int page = 0;
-    if (sprite != nullptr) {
-        const Flipbook::Moment moment = texture->flipbook.at(time);
-        const Sprite::Cell& cell = sprite->cells[moment.cell];
-        const Sprite::Cell& next = sprite->cells[moment.next_cell];
-        const Sampler& sampler = texture->sampler;
-        rows.cell = glm::vec4(cell.corner, texture->cell_size());
-        rows.next_cell = glm::vec4(next.corner, next.page, moment.blend);
-        page = cell.page;
-        flags |= static_cast<unsigned>(sampler.wrap_u) |
-                 static_cast<unsigned>(sampler.wrap_v) << 2U |
-                 static_cast<unsigned>(sampler.filter) << 4U;
-    }
-    rows.style = glm::vec4(page, flags, material.alpha_cutoff, material.glow);
-    return rows;
+    return state;
 }
 
 } // namespace
+
+GpuModel::GpuModel(const Api& api, const Model& model)
+    : model_(&model), mesh_(api, model), face_order_(api, model.mesh),
+      is_detailed_(std::ranges::any_of(model.materials, is_detailed)) {}
 
 void GpuModel::forget_atlas() {
     sprites_.clear();
@@ -39,61 +45,93 @@ void GpuModel::forget_atlas() {
 }
 
 void GpuModel::refresh(GpuAtlas& atlas, double time) {
-    if (plans_.empty() || has_flipbooks_) {
+    if (!knows_atlas() || has_flipbooks_) {
         own_rows_.clear();
         describe({.materials = model_->materials, .textures = model_->textures}, atlas, time,
                  own_rows_);
     }
 }
 
-const Sprite* GpuModel::sprite_of(const Texture& texture, TextureIndex index, GpuAtlas& atlas) {
-    const Texture& own = model_->textures[index];
+Picture GpuModel::picture_of(const PoseView& pose, std::optional<TextureIndex> index,
+                             GpuAtlas& atlas) {
+    if (!index) {
+        return {};
+    }
+    const Texture& texture = pose.textures[*index];
+    const Texture& own = model_->textures[*index];
     if (texture.image != own.image || texture.flipbook.grid != own.flipbook.grid) {
-        return atlas.make_resident(texture);
+        return {&texture, atlas.make_resident(texture)};
     }
     sprites_.resize(model_->textures.size());
-    if (sprites_[index] == nullptr) {
-        sprites_[index] = atlas.make_resident(own);
+    if (sprites_[*index] == nullptr) {
+        sprites_[*index] = atlas.make_resident(own);
         has_flipbooks_ = has_flipbooks_ || own.flipbook.frames.size() > 1;
     }
-    return sprites_[index];
+    return {&texture, sprites_[*index]};
+}
+
+/// A later pass lies a step nearer to the eye, and so does all from the first glowing part on. Then
+/// layers do not flicker even where their triangles differ.
+void GpuModel::assign_layers(std::span<const Material> materials) {
+    layers_.assign(materials.size(), {});
+    AlphaMode toon_pass = AlphaMode::opaque;
+    bool has_glowed = false;
+    for (const GpuMesh::Part& part : mesh_.parts()) {
+        const Material& material = materials[part.source.material];
+        AlphaMode pass = material.alpha_mode;
+        if (material.shading == Shading::toon && pass != AlphaMode::additive &&
+            !material.is_invisible()) {
+            const bool outline_blends =
+                has_outline(material) && material.toon.colors.outline_color.a < 1;
+            pass = toon_pass = std::max(toon_pass, outline_blends ? AlphaMode::blend : pass);
+        }
+        has_glowed = has_glowed || material.glow > 0;
+        layers_[part.source.material] = {pass, 2 * static_cast<int>(pass) + (has_glowed ? 1 : 0)};
+    }
 }
 
 const DrawPlan& GpuModel::describe(const PoseView& pose, GpuAtlas& atlas, double time,
-                                   std::vector<MaterialRows>& rows) {
+                                   std::vector<glm::vec4>& rows) {
+    assign_layers(pose.materials);
     states_.clear();
     for (const Material& material : pose.materials) {
-        const Texture* texture = material.texture ? &pose.textures[*material.texture] : nullptr;
-        const Sprite* sprite =
-            texture != nullptr ? sprite_of(*texture, *material.texture, atlas) : nullptr;
-        rows.push_back(rows_of(material, texture, sprite, time));
-        states_.push_back({.pass = material.alpha_mode,
-                           .two_sided = material.two_sided,
-                           .is_invisible = material.is_invisible(),
-                           .blends_frames = sprite != nullptr && texture->flipbook.interpolate,
-                           .alone = sprite != nullptr && sprite->stands_alone ? sprite : nullptr});
+        Pictures pictures;
+        std::ranges::transform(maps_of(material), pictures.begin(), [&](const TextureMap& map) {
+            return picture_of(pose, map.texture, atlas);
+        });
+        const Layer layer = layers_[states_.size()];
+        append_rows(rows, material_rows(material, pictures[0], time, layer.lift));
+        if (is_detailed_) {
+            append_rows(rows, detail_rows(material, pictures, time));
+        }
+        states_.push_back(state_of(material, pictures, layer.pass));
     }
     const auto known = std::ranges::find(plans_, states_, &DrawPlan::states);
     return known != plans_.end() ? *known : plans_.emplace_back(plan_draws());
 }
 
 DrawPlan GpuModel::plan_draws() const {
-    // One material that blends its frames makes all pay for it, rather than split a draw.
-    const bool blends_frames = std::ranges::any_of(states_, &DrawState::blends_frames);
     DrawPlan plan{plans_.size(), states_};
-    for (const MeshPart& part : mesh_.parts()) {
-        DrawState state = states_[part.material];
-        state.blends_frames = blends_frames;
+    for (const GpuMesh::Part& part : mesh_.parts()) {
+        const DrawState& state = states_[part.source.material];
         DrawPlan::Draw* last = plan.draws.empty() ? nullptr : &plan.draws.back();
-        if (mesh_.vertices_name_materials() && last != nullptr && last->state == state) {
-            last->index_count += part.index_count;
+        if (mesh_.vertices_name_materials() && last != nullptr && last->state.key == state.key) {
+            last->state.extras |= state.extras;
+            last->state.is_outlined = last->state.is_outlined || state.is_outlined;
+            last->parts = {last->parts.data(), last->parts.size() + 1};
+            last->index_count += part.source.index_count;
             last->material = -1;
         } else {
-            plan.draws.push_back(
-                {state, part.first_index, part.index_count, static_cast<int>(part.material)});
+            plan.draws.push_back({state,
+                                  {&part, 1},
+                                  part.source.index_count,
+                                  static_cast<int>(part.source.material)});
         }
+        plan.blends =
+            plan.blends || (state.key.pass == AlphaMode::blend && !state.key.is_invisible);
     }
-    std::erase_if(plan.draws, [](const DrawPlan::Draw& draw) { return draw.state.is_invisible; });
+    std::erase_if(plan.draws,
+                  [](const DrawPlan::Draw& draw) { return draw.state.key.is_invisible; });
     return plan;
 }
 

@@ -1,33 +1,33 @@
 #pragma once
 
 #include "cubist/animation/pose.hpp"
-#include "gl/gpu_atlas.hpp"
+#include "gl/face_order.hpp"
 #include "gl/gpu_mesh.hpp"
+#include "gl/material_rows.hpp"
 
 #include <deque>
 #include <vector>
 
 namespace cubist::gl {
 
-/// A material as the shaders read it.
-struct MaterialRows {
-    glm::vec4 color{1};
-    /// The corner and size of the picture, in texels. The size is 0 without a texture.
-    glm::vec4 cell{0};
-    /// The page; two bits for each wrap, one for a linear filter, and the shading; cutoff; glow.
-    glm::vec4 style{0};
-    /// A flipbook's next picture: its corner, its page, and how much of it shows.
-    glm::vec4 next_cell{0};
+/// What must be equal for two materials to share a draw.
+struct DrawKey {
+    /// Later than the material's own alpha mode where toon materials have to keep their order.
+    AlphaMode pass = AlphaMode::opaque;
+    bool is_invisible = false;
+    bool writes_depth = true;
+    Features features;
+    /// For each image unit, a texture that stands alone, or 0 for the atlas's pages.
+    std::array<GLuint, image_unit_count> images{};
+
+    bool operator==(const DrawKey&) const = default;
 };
 
-/// What must be equal for two materials to share a draw.
 struct DrawState {
-    AlphaMode pass = AlphaMode::opaque;
-    bool two_sided = false;
-    bool is_invisible = false;
-    bool blends_frames = false;
-    /// Null for the atlas's pages.
-    const Sprite* alone = nullptr;
+    DrawKey key;
+    /// A material that needs these makes its whole draw pay for them, rather than split it.
+    Features extras;
+    bool is_outlined = false;
 
     bool operator==(const DrawState&) const = default;
 };
@@ -36,7 +36,7 @@ struct DrawState {
 struct DrawPlan {
     struct Draw {
         DrawState state;
-        std::uint32_t first_index = 0;
+        std::span<const GpuMesh::Part> parts;
         std::uint32_t index_count = 0;
         /// Negative if the vertices name theirs.
         int material = -1;
@@ -47,45 +47,61 @@ struct DrawPlan {
     /// By material.
     std::vector<DrawState> states;
     std::vector<Draw> draws;
+    bool blends = false;
 };
 
 /// All that a renderer keeps for one model.
 class GpuModel {
 public:
-    GpuModel(const Api& api, const Model& model) : model_(&model), mesh_(api, model) {}
+    GpuModel(const Api& api, const Model& model);
 
     [[nodiscard]] const Model& model() const { return *model_; }
     [[nodiscard]] const GpuMesh& mesh() const { return mesh_; }
+    [[nodiscard]] FaceOrder& face_order() { return face_order_; }
 
     /// Forgets what it knew of an atlas that has been replaced.
     void forget_atlas();
+    [[nodiscard]] bool knows_atlas() const { return !plans_.empty(); }
 
     /// Brings the model's own materials to that time.
     void refresh(GpuAtlas& atlas, double time);
     [[nodiscard]] const DrawPlan& own_plan() const { return plans_.front(); }
-    [[nodiscard]] std::span<const MaterialRows> own_rows() const { return own_rows_; }
+    [[nodiscard]] std::span<const glm::vec4> own_rows() const { return own_rows_; }
+    [[nodiscard]] std::size_t rows_per_material() const {
+        return texels_in<MaterialRows> + (is_detailed_ ? texels_in<DetailRows> : 0);
+    }
 
-    [[nodiscard]] bool has_own_look(const PoseView& pose) const {
+    [[nodiscard]] bool has_own_materials(const PoseView& pose) const {
         return pose.materials.data() != model_->materials.data() ||
                pose.textures.data() != model_->textures.data();
     }
 
     /// Appends the rows of an instance's materials, and returns how to draw with them.
     const DrawPlan& describe(const PoseView& pose, GpuAtlas& atlas, double time,
-                             std::vector<MaterialRows>& rows);
+                             std::vector<glm::vec4>& rows);
 
 private:
-    const Sprite* sprite_of(const Texture& texture, TextureIndex index, GpuAtlas& atlas);
+    Picture picture_of(const PoseView& pose, std::optional<TextureIndex> index, GpuAtlas& atlas);
+    void assign_layers(std::span<const Material> materials);
     [[nodiscard]] DrawPlan plan_draws() const;
+
+    /// Where a material lies among those that may coincide with it.
+    struct Layer {
+        AlphaMode pass = AlphaMode::opaque;
+        int lift = 0;
+    };
 
     const Model* model_;
     GpuMesh mesh_;
+    FaceOrder face_order_;
+    bool is_detailed_;
     /// Of the model's own textures, once they have been asked for.
-    std::vector<const Sprite*> sprites_;
-    std::vector<MaterialRows> own_rows_;
+    std::vector<const GpuSprite*> sprites_;
+    std::vector<glm::vec4> own_rows_;
     bool has_flipbooks_ = false;
     /// The model's own comes first.
     std::deque<DrawPlan> plans_;
+    std::vector<Layer> layers_;
     std::vector<DrawState> states_;
 };
 

@@ -60,11 +60,12 @@ Result<HeadlessContext> HeadlessContext::create() {
         auto state = std::make_unique<State>();
         eglBindAPI(EGL_OPENGL_API);
         state->context = eglCreateContext(state->display, nullptr, nullptr, attributes.data());
-        if (state->context == nullptr ||
-            eglMakeCurrent(state->display, nullptr, nullptr, state->context) == EGL_FALSE) {
+        if (state->context == nullptr) {
             fail("EGL cannot make an OpenGL 3.3 core context");
         }
-        return HeadlessContext(std::move(state));
+        HeadlessContext made(std::move(state));
+        or_throw(made.make_current());
+        return made;
     });
 }
 
@@ -72,6 +73,14 @@ HeadlessContext::HeadlessContext(std::unique_ptr<State> state) : state_(std::mov
 HeadlessContext::HeadlessContext(HeadlessContext&&) noexcept = default;
 HeadlessContext& HeadlessContext::operator=(HeadlessContext&&) noexcept = default;
 HeadlessContext::~HeadlessContext() = default;
+
+Result<void> HeadlessContext::make_current() const {
+    return guarded([this] {
+        if (eglMakeCurrent(state_->display, nullptr, nullptr, state_->context) == EGL_FALSE) {
+            fail("EGL cannot make the context current");
+        }
+    });
+}
 
 Procedure HeadlessContext::load(const char* name) { return eglGetProcAddress(name); }
 

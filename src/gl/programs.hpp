@@ -3,22 +3,40 @@
 #include "gl/api.hpp"
 
 #include <bitset>
+#include <string>
 #include <unordered_map>
 
 namespace cubist::gl {
 
 /// What a shader is compiled to do. Each is a macro there, and costs nothing where it is off.
 enum class Feature : std::uint8_t {
+    // Of the mesh
     bones,
     weights,
     blends,
     morphs,
     colors,
-    flipbooks,
+    // Of the instances
     mirrors,
     hiding,
+    looks,
+    // Of the materials
+    one_material,
+    metallic_roughness,
+    toon,
+    lamps,
+    maps,
+    flipbooks,
+    two_sided,
     cuts,
-    blended
+    blended,
+    additive,
+    outline,
+    // Of the view
+    multisampled,
+    depth_only,
+    wireframe,
+    host_code
 };
 
 class Features {
@@ -32,32 +50,44 @@ public:
     }
     [[nodiscard]] unsigned long bits() const { return bits_.to_ulong(); }
 
+    Features& operator|=(Features more) {
+        bits_ |= more.bits_;
+        return *this;
+    }
+    bool operator==(const Features&) const = default;
+
 private:
-    std::bitset<16> bits_;
+    std::bitset<32> bits_;
 };
 
 struct Program {
     GLuint name = 0;
-    GLint view_projection = -1;
+    GLint view = -1;
     GLint material = -1;
-    GLint two_sided = -1;
+    GLint material_rows = -1;
+    /// The number of the view whose uniforms it holds.
+    std::uint64_t view_number = 0;
 };
 
 /// Compiles each set of features when it is first needed.
 class Programs {
 public:
-    explicit Programs(const Api& api) : api_(api) {}
+    Programs(const Api& api, std::string host_code) : api_(api), host_code_(std::move(host_code)) {}
     Programs(const Programs&) = delete;
     Programs& operator=(const Programs&) = delete;
     ~Programs();
 
+    [[nodiscard]] bool has_host_code() const { return !host_code_.empty(); }
+
     /// May change the current program. Throws a `Failure` if the driver refuses the shaders.
-    [[nodiscard]] const Program& get(Features features);
+    Program& get(Features features);
 
 private:
+    [[nodiscard]] std::string attach(GLuint program, GLenum stage, Features features) const;
     [[nodiscard]] Program build(Features features) const;
 
     const Api& api_;
+    std::string host_code_;
     std::unordered_map<unsigned long, Program> programs_;
 };
 

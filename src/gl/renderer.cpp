@@ -2,7 +2,7 @@
 
 #include "base/failure.hpp"
 #include "cubist/scene/scene.hpp"
-#include "gl/frame_data.hpp"
+#include "gl/painter.hpp"
 #include "gl/state_guard.hpp"
 
 #include <algorithm>
@@ -10,117 +10,116 @@
 #include <unordered_map>
 
 namespace cubist::gl {
+namespace {
 
-struct Renderer::State {
+/// All that a renderer has in one context.
+class Device {
+public:
+    Device(ProcedureLoader load, const RendererOptions& options)
+        : api_(load_api(load)), upload_budget_(options.upload_bytes_per_frame),
+          painter_(api_, options),
+          frame_(api_, std::min<std::size_t>(options.max_buffer_texels,
+                                             get_integer(api_, GL_MAX_TEXTURE_BUFFER_SIZE))) {}
+
+    [[nodiscard]] const Api& api() const { return api_; }
+
+    /// From now on it can be destroyed without a call to GL.
+    void abandon() {
+        constexpr auto ignore = [](GLsizei, const GLuint*) {};
+        api_.DeleteBuffers = api_.DeleteTextures = api_.DeleteVertexArrays = ignore;
+        api_.DeleteProgram = [](GLuint) {};
+    }
+
+    FrameStats draw(const Scene& scene, const DrawList& list, const Camera& camera,
+                    const DrawOptions& options) {
+        reset_state(api_);
+        catch_up(scene);
+        frame_.clear();
+        FrameStats stats;
+        Result<void> all_fit;
+        for (const DrawBatch& batch : list.batches()) {
+            const Result<void> fits = guarded([&] { lay_out(batch, scene.time(), stats); });
+            all_fit = all_fit ? fits : all_fit;
+        }
+        frame_.upload(*scene.library().executor(), options.lighting.daylight);
+        painter_.paint(frame_, *atlas_, camera, options, stats);
+        or_throw(all_fit);
+        stats.resident_models = models_.size();
+        return stats;
+    }
+
+private:
     struct Resident {
         std::weak_ptr<const Model> model;
         Result<GpuModel> gpu;
     };
 
-    State(ProcedureLoader load, const RendererOptions& options)
-        : api(load_api(load)), restores_state(options.restores_state), programs(api),
-          frame(api, std::min<std::size_t>(options.max_buffer_texels,
-                                           get_integer(api, GL_MAX_TEXTURE_BUFFER_SIZE))) {}
-
-    Api api;
-    bool restores_state;
-    Programs programs;
-    FrameData frame;
-    std::optional<GpuAtlas> atlas;
-    std::unordered_map<const Model*, Resident> models;
-    DrawList list;
-
     /// Frees what no one holds any more, and follows a reload.
     void catch_up(const Scene& scene) {
-        std::erase_if(models, [](const auto& entry) { return entry.second.model.expired(); });
-        if (!atlas || atlas->source() != scene.atlas()) {
-            atlas.emplace(api, scene.atlas());
-            for (auto& [model, resident] : models) {
+        std::erase_if(models_, [](const auto& entry) { return entry.second.model.expired(); });
+        if (!atlas_ || atlas_->source() != scene.atlas()) {
+            atlas_.emplace(api_, scene.atlas());
+            for (auto& [model, resident] : models_) {
                 resident.gpu.map(&GpuModel::forget_atlas);
             }
         }
     }
 
-    void lay_out(const DrawBatch& batch, double time) {
+    void lay_out(const DrawBatch& batch, double time, FrameStats& stats) {
         const ModelPtr& model = *batch.model;
-        auto resident = models.find(model.get());
-        if (resident == models.end()) {
-            Resident fresh{model.weak(), guarded([&] { return GpuModel(api, *model); })};
-            resident = models.emplace(model.get(), std::move(fresh)).first;
+        auto resident = models_.find(model.get());
+        const bool is_new = resident == models_.end();
+        if (stats.uploaded_bytes > upload_budget_ &&
+            (is_new || !resident->second.gpu.map(&GpuModel::knows_atlas).value_or(true))) {
+            ++stats.waiting_models;
+            return;
         }
-        if (!resident->second.gpu) {
-            throw Failure(resident->second.gpu.error());
+        if (is_new) {
+            Resident fresh{model.weak(), guarded([&] { return GpuModel(api_, *model); })};
+            resident = models_.emplace(model.get(), std::move(fresh)).first;
         }
-        frame.add(batch, *resident->second.gpu, *atlas, time);
+        Result<GpuModel>& gpu = resident->second.gpu;
+        if (!gpu) {
+            throw Failure(gpu.error());
+        }
+        const std::size_t before = atlas_->uploaded_bytes();
+        frame_.add(batch, *gpu, *atlas_, time);
+        stats.uploaded_bytes +=
+            atlas_->uploaded_bytes() - before + (is_new ? gpu->mesh().byte_count() : 0);
+        stats.instances += batch.items.size();
     }
 
-    void begin_pass(AlphaMode pass) const {
-        (pass >= AlphaMode::blend ? api.Enable : api.Disable)(GL_BLEND);
-        api.DepthMask(pass == AlphaMode::additive ? GL_FALSE : GL_TRUE);
-        api.BlendFuncSeparate(GL_SRC_ALPHA,
-                              pass == AlphaMode::additive ? GL_ONE : GL_ONE_MINUS_SRC_ALPHA, GL_ONE,
-                              GL_ONE_MINUS_SRC_ALPHA);
-    }
+    Api api_;
+    std::size_t upload_budget_;
+    Painter painter_;
+    FrameData frame_;
+    std::optional<GpuAtlas> atlas_;
+    std::unordered_map<const Model*, Resident> models_;
+};
 
-    void submit(const Run& run, const DrawPlan::Draw& draw, const glm::mat4& view_projection) {
-        const DrawState& state = draw.state;
-        Features features = run.features;
-        features.set(Feature::cuts, state.pass != AlphaMode::opaque)
-            .set(Feature::blended, state.pass >= AlphaMode::blend)
-            .set(Feature::flipbooks, state.blends_frames);
-        const Program& program = programs.get(features);
-        api.UseProgram(program.name);
-        api.UniformMatrix4fv(program.view_projection, 1, GL_FALSE, &view_projection[0].x);
-        api.Uniform1i(program.material, draw.material);
-        api.Uniform1i(program.two_sided, state.two_sided ? 1 : 0);
-        // Where some triangles are inside out, the fragment shader culls instead.
-        (state.two_sided || features.has(Feature::mirrors) ? api.Disable
-                                                           : api.Enable)(GL_CULL_FACE);
-        atlas->bind(state.alone);
-        frame.bind(run);
-        api.DrawElementsInstanced(GL_TRIANGLES, static_cast<GLsizei>(draw.index_count),
-                                  GL_UNSIGNED_INT,
-                                  buffer_offset(draw.first_index * sizeof(std::uint32_t)),
-                                  static_cast<GLsizei>(run.count));
-    }
+} // namespace
 
-    void draw_pass(AlphaMode pass, const glm::mat4& view_projection, FrameStats& stats) {
-        begin_pass(pass);
-        for (const Run& run : frame.runs()) {
-            for (const DrawPlan::Draw& draw : run.plan->draws) {
-                if (draw.state.pass == pass) {
-                    submit(run, draw, view_projection);
-                    ++stats.draw_calls;
-                    stats.triangles += run.count * (draw.index_count / 3);
-                }
-            }
-        }
-    }
+struct Renderer::State {
+    ProcedureLoader load;
+    RendererOptions options;
+    /// Null from the loss of a context until the next draw.
+    std::unique_ptr<Device> device;
+    DrawList list;
 
-    FrameStats draw(const Scene& scene, const Camera& camera) {
-        reset_state(api);
-        catch_up(scene);
-        frame.clear();
-        FrameStats stats;
-        Result<void> all_fit;
-        for (const DrawBatch& batch : list.batches()) {
-            const Result<void> fits = guarded([&] { lay_out(batch, scene.time()); });
-            all_fit = all_fit ? fits : all_fit;
-            stats.instances += batch.items.size();
+    Device& current_device() {
+        if (!device) {
+            device = std::make_unique<Device>(load, options);
         }
-        frame.upload(*scene.library().executor());
-        for (const AlphaMode pass :
-             {AlphaMode::opaque, AlphaMode::cutout, AlphaMode::blend, AlphaMode::additive}) {
-            draw_pass(pass, camera.view_projection(), stats);
-        }
-        or_throw(all_fit);
-        stats.resident_models = models.size();
-        return stats;
+        return *device;
     }
 };
 
 Result<Renderer> Renderer::create(ProcedureLoader load, const RendererOptions& options) {
-    return guarded([&] { return Renderer(std::make_unique<State>(load, options)); });
+    return guarded([&] {
+        auto state = std::make_unique<State>(State{load, options});
+        state->current_device();
+        return Renderer(std::move(state));
+    });
 }
 
 Renderer::Renderer(std::unique_ptr<State> state) : state_(std::move(state)) {}
@@ -128,15 +127,24 @@ Renderer::Renderer(Renderer&&) noexcept = default;
 Renderer& Renderer::operator=(Renderer&&) noexcept = default;
 Renderer::~Renderer() = default;
 
-Result<FrameStats> Renderer::draw(const Scene& scene, const Camera& camera) {
+Result<FrameStats> Renderer::draw(const Scene& scene, const Camera& camera,
+                                  const DrawOptions& options) {
     return guarded([&] {
+        Device& device = state_->current_device();
         state_->list.gather(scene, *this, camera);
         std::optional<StateGuard> guard;
-        if (state_->restores_state) {
-            guard.emplace(state_->api);
+        if (state_->options.restores_state) {
+            guard.emplace(device.api());
         }
-        return state_->draw(scene, camera);
+        return device.draw(scene, state_->list, camera, options);
     });
+}
+
+void Renderer::forget_context() {
+    if (state_->device) {
+        state_->device->abandon();
+        state_->device.reset();
+    }
 }
 
 } // namespace cubist::gl

@@ -6,13 +6,13 @@ namespace {
 /// The scissor and stencil tests are not among them: with those the host says where cubist draws.
 constexpr std::array<GLenum, 24> switches{GL_DEPTH_TEST,
                                           GL_MULTISAMPLE,
-                                          GL_BLEND,
                                           GL_CULL_FACE,
                                           GL_COLOR_LOGIC_OP,
                                           GL_DEPTH_CLAMP,
                                           GL_DITHER,
                                           GL_FRAMEBUFFER_SRGB,
                                           GL_POLYGON_OFFSET_FILL,
+                                          GL_POLYGON_OFFSET_LINE,
                                           GL_POLYGON_SMOOTH,
                                           GL_PRIMITIVE_RESTART,
                                           GL_RASTERIZER_DISCARD,
@@ -51,12 +51,6 @@ void reset_state(const Api& api) {
     }
     api.BindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
     api.BlendEquation(GL_FUNC_ADD);
-    api.PolygonMode(GL_FRONT_AND_BACK, GL_FILL);
-    api.ColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
-    // Equal depths pass, so that layers that lie on each other show in their order.
-    api.DepthFunc(GL_LEQUAL);
-    api.CullFace(GL_BACK);
-    api.FrontFace(GL_CCW);
 }
 
 StateGuard::StateGuard(const Api& api)
@@ -85,7 +79,12 @@ StateGuard::StateGuard(const Api& api)
                         get_integer(api, GL_SAMPLER_BINDING)};
     }
     api.GetIntegerv(GL_POLYGON_MODE, polygon_mode_.data());
-    api.GetBooleanv(GL_COLOR_WRITEMASK, color_mask_.data());
+    api.GetFloatv(GL_POLYGON_OFFSET_FACTOR, &polygon_offset_.x);
+    api.GetFloatv(GL_POLYGON_OFFSET_UNITS, &polygon_offset_.y);
+    for (GLuint i = 0; i < draw_buffers_.size(); ++i) {
+        draw_buffers_[i].blends = api.IsEnabledi(GL_BLEND, i);
+        api.GetBooleani_v(GL_COLOR_WRITEMASK, i, draw_buffers_[i].mask.data());
+    }
 }
 
 StateGuard::~StateGuard() {
@@ -104,7 +103,12 @@ StateGuard::~StateGuard() {
     api_.BlendFuncSeparate(blending_[0], blending_[1], blending_[2], blending_[3]);
     api_.BlendEquationSeparate(blending_[4], blending_[5]);
     api_.PolygonMode(GL_FRONT_AND_BACK, polygon_mode_[0]);
-    api_.ColorMask(color_mask_[0], color_mask_[1], color_mask_[2], color_mask_[3]);
+    api_.PolygonOffset(polygon_offset_.x, polygon_offset_.y);
+    for (GLuint i = 0; i < draw_buffers_.size(); ++i) {
+        const auto& [blends, mask] = draw_buffers_[i];
+        (blends == GL_TRUE ? api_.Enablei : api_.Disablei)(GL_BLEND, i);
+        api_.ColorMaski(i, mask[0], mask[1], mask[2], mask[3]);
+    }
     api_.ActiveTexture(active_texture_);
     api_.UseProgram(program_);
     api_.BindVertexArray(vertex_array_);

@@ -24,13 +24,20 @@ private:
         GLint sampler = 0;
     };
 
+    struct DrawBufferState {
+        GLboolean blends = GL_FALSE;
+        std::array<GLboolean, 4> mask{};
+    };
+
     const Api& api_;
     std::array<GLboolean, 24> switches_{};
     std::array<GLint, 6> unpacking_{};
     std::array<UnitState, unit_count> units_{};
     std::array<GLint, 6> blending_{};
     std::array<GLint, 2> polygon_mode_{};
-    std::array<GLboolean, 4> color_mask_{};
+    glm::vec2 polygon_offset_{0};
+    /// The eight that every driver has.
+    std::array<DrawBufferState, 8> draw_buffers_{};
     GLint active_texture_;
     GLint program_;
     GLint vertex_array_;

@@ -40,7 +40,7 @@ bool needs_same_padding(const Sampler& sprite, const Sampler& wanted) {
 
 bool serves(const Sprite& sprite, const Texture& wanted) {
     const Texture& held = sprite.texture;
-    return held.flipbook.grid == wanted.flipbook.grid &&
+    return held.flipbook.grid == wanted.flipbook.grid && held.color_space == wanted.color_space &&
            (sprite.stands_alone ? held.sampler == wanted.sampler
                                 : needs_same_padding(held.sampler, wanted.sampler)) &&
            (held.image == wanted.image || *held.image == *wanted.image);

@@ -19,8 +19,8 @@ public:
     Canvas& operator=(Canvas&&) noexcept;
     ~Canvas();
 
-    /// Binds it, sets the viewport, and clears it.
-    void clear(glm::vec4 color = glm::vec4(0));
+    /// Binds it, sets the viewport, and clears it. Reversed Z needs a depth of 0.
+    void clear(glm::vec4 color = glm::vec4(0), float depth = 1);
 
     /// Returns once all that was drawn is done.
     void finish();

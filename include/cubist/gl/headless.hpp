@@ -16,6 +16,9 @@ public:
     HeadlessContext& operator=(HeadlessContext&&) noexcept;
     ~HeadlessContext();
 
+    /// On the calling thread, in place of any other. It must not be current on another thread.
+    Result<void> make_current() const;
+
     /// A `ProcedureLoader`.
     [[nodiscard]] static Procedure load(const char* name);
 

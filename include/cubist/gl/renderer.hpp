@@ -1,11 +1,14 @@
 #pragma once
 
 #include "cubist/base/result.hpp"
+#include "cubist/gl/draw_options.hpp"
 #include "cubist/scene/backend.hpp"
 #include "cubist/scene/camera.hpp"
 
 #include <cstddef>
+#include <limits>
 #include <memory>
+#include <string>
 
 namespace cubist {
 class Scene;
@@ -24,6 +27,15 @@ struct RendererOptions {
     /// Poses go up in buffers of at most this many 16-byte texels, or the driver's limit if that is
     /// less. A crowd that does not fit is drawn in several parts.
     std::size_t max_buffer_texels = std::size_t{1} << 26U;
+    /// Blended instances are drawn one by one, in exact order, while that takes at most this many
+    /// draws. Beyond it, those of a model that lie at about the same depth share a draw.
+    std::size_t max_sorted_draws = 64;
+    /// Once a draw has uploaded more than this in meshes and textures, the models that are not on
+    /// the GPU yet are left for a later draw.
+    std::size_t upload_bytes_per_frame = std::numeric_limits<std::size_t>::max();
+    /// GLSL 3.30 that defines `vec4 shade(Fragment fragment)`, which has the last word on each
+    /// colour. See docs/rendering.md.
+    std::string fragment_code;
 };
 
 struct FrameStats {
@@ -33,6 +45,10 @@ struct FrameStats {
     std::size_t triangles = 0;
     /// The models whose meshes are on the GPU.
     std::size_t resident_models = 0;
+    /// Of meshes and textures, in this draw.
+    std::size_t uploaded_bytes = 0;
+    /// Those in view that `upload_bytes_per_frame` left out.
+    std::size_t waiting_models = 0;
 };
 
 /// Draws a scene's instances with OpenGL 3.3 core: one instanced draw for each model and pass.
@@ -51,7 +67,13 @@ public:
     /// Draws into the bound framebuffer and viewport, testing and writing its depth. It clears
     /// nothing and never moves time. A model that the driver cannot hold is left out and becomes
     /// the error; the rest are still drawn.
-    Result<FrameStats> draw(const Scene& scene, const Camera& camera);
+    Result<FrameStats> draw(const Scene& scene, const Camera& camera,
+                            const DrawOptions& options = {});
+
+    /// For a context that was lost or destroyed: lets go of all its objects without a call to GL.
+    /// The renderer keeps its instances, and the next draw builds everything again in the context
+    /// that is then current.
+    void forget_context();
 
 private:
     struct State;

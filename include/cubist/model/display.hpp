@@ -43,6 +43,9 @@ struct Display {
     /// By `DisplaySlot`.
     std::array<std::optional<DisplayTransform>, display_slot_count> slots;
 
+    /// In the `gui` slot it is lit from the front, as flat items are, and not from the side.
+    bool front_light = false;
+
     /// A missing left hand copies the right, and a left hand is always mirrored, as in the game.
     [[nodiscard]] DisplayTransform resolve(DisplaySlot slot) const;
 

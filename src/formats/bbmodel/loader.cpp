@@ -19,6 +19,7 @@ JsonDocument open_document(LoadContext& context) {
 Display read_display(const Project& project) {
     Display display;
     display.pivot = project.format.is_java_block ? glm::vec3(0.5F) : glm::vec3(0, 0.5F, 0);
+    display.front_light = project.root["front_gui_light"].boolean(false);
     for (const Json entry : project.root["display"].members()) {
         const auto slot = display_slot_named(entry.name());
         if (!slot) {

@@ -58,7 +58,6 @@ void inherit(LoadContext& context, Json parent_id, UnbakedModel& model) {
     model.elements = model.parent->elements;
     model.display = model.parent->display;
     model.ambient_occlusion = model.parent->ambient_occlusion;
-    model.front_light = model.parent->front_light;
 }
 
 void refuse_bedrock_geometry(Json root) {
@@ -157,7 +156,7 @@ UnbakedModel read_unbaked(LoadContext& context, const KeptJson& source) {
     }
     model.ambient_occlusion = json["ambientocclusion"].boolean(model.ambient_occlusion);
     if (const Json light = json["gui_light"]) {
-        model.front_light = light.string() == "front";
+        model.display.front_light = light.string() == "front";
     }
     for (const Json entry : json["overrides"].items()) {
         model.overrides.push_back(read_override(entry, source.file));

@@ -75,8 +75,6 @@ struct UnbakedModel {
     std::shared_ptr<const std::vector<Element>> elements;
     Display display{.pivot = glm::vec3(0.5F)};
     bool ambient_occlusion = true;
-    /// `gui_light` is `front`: an icon is lit flat.
-    bool front_light = false;
     /// Its own only, as they are not inherited.
     std::vector<Override> overrides;
     /// Its own object, if that has a `loader`, `transform` or `visibility`.

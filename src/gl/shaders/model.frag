@@ -1,95 +1,123 @@
-centroid in vec2 surface_uv;
-in vec3 surface_normal;
-in vec4 surface_color;
-// These three are rows of a material; see `MaterialRows`.
-flat in vec4 cell;
-flat in vec4 style;
-#ifdef FLIPBOOKS
-flat in vec4 next_cell;
+layout(location = 0) out vec4 fragment_color;
+
+// What a host's code is given; see docs/rendering.md.
+struct Fragment {
+    vec4 color;
+    vec3 base_color;
+    vec3 position;
+    vec3 normal;
+    vec2 uv;
+};
+
+#ifdef HOST_CODE
+vec4 shade(Fragment fragment);
 #endif
-#ifdef MIRRORS
-flat in float mirrored;
-uniform bool two_sided;
+
+bool is_cut(Picture picture, float level, float alpha, float cutoff) {
+#ifdef BLENDED
+    return alpha < cutoff;
+#else
+    // A line one texel wide has half the alpha in each level, and must still show.
+    bool has_two_alphas = has_flag(picture, flag_two_alphas);
+#if defined(METALLIC_ROUGHNESS) || defined(TOON)
+    // Soft alpha keeps its cutoff, so what the finest level shows is added instead.
+    float finest = surface_color.a * read(images[0], picture, surface_uv, 0.0).a;
+    alpha = has_two_alphas ? alpha : max(alpha, finest);
+#endif
+    return alpha < cutoff * (has_two_alphas ? exp2(-level) : 1.0);
+#endif
+}
+
+bool is_culled(bool is_front) {
+    bool result = false;
+#if defined(MIRRORS) && defined(OUTLINE)
+    result = is_front;
+#elif defined(MIRRORS) && !defined(TWO_SIDED)
+    result = !is_front;
 #endif
 #ifdef HIDING
-in float hidden;
+    result = result || hidden > 0.0;
 #endif
-
-uniform sampler2DArray images;
-
-out vec4 color;
-
-// The values of `Wrap` and `Shading`.
-const int wrap_clamp = 0;
-const int wrap_repeat = 1;
-const int shading_unlit = 0;
-const int shading_blocky = 1;
-const int shading_metallic_roughness = 2;
-
-float wrapped(float x, int wrap) {
-    return wrap == wrap_clamp ? x : wrap == wrap_repeat ? fract(x) : 1.0 - abs(mod(x, 2.0) - 1.0);
+    return result;
 }
 
-vec4 base_color(int flags) {
-    vec2 size = cell.zw;
-    vec2 along_x = dFdx(surface_uv) * size;
-    vec2 along_y = dFdy(surface_uv) * size;
-    float level = 0.5 * log2(max(max(dot(along_x, along_x), dot(along_y, along_y)), 1.0));
-
-    vec2 texel = size * vec2(wrapped(surface_uv.x, flags & 3), wrapped(surface_uv.y, flags >> 2 & 3));
-    if ((flags & 16) == 0 && level < 1.0) {
-        texel = min(max(floor(texel), 0.0), size - 1.0) + 0.5;
-        level = 0.0;
-    }
-    texel = min(max(texel, 0.0), size);
-
-    vec2 scale = 1.0 / vec2(textureSize(images, 0).xy);
-    vec4 result = textureLod(images, vec3((cell.xy + texel) * scale, style.x), level);
-#ifdef FLIPBOOKS
-    result = mix(result, textureLod(images, vec3((next_cell.xy + texel) * scale, next_cell.z), level),
-                 next_cell.w);
+// Before any light: linear under metallic-roughness, and otherwise sRGB.
+vec4 base_color(vec4 texel) {
+#if defined(OUTLINE)
+    return row(values_row + 2);
+#elif defined(TOON)
+    return surface_color * vec4(tinted(texel.rgb, row(values_row + 3), 1.0), texel.a * row(color_row).a);
+#elif defined(METALLIC_ROUGHNESS)
+    return surface_color * vec4(to_linear(texel.rgb), texel.a);
+#else
+    return surface_color * texel;
 #endif
-    return size.x > 0.0 ? result : vec4(1);
 }
 
-float brightness(int shading, vec3 normal) {
-    if (shading == shading_blocky) {
-        return dot(normal * normal, vec3(0.6, normal.y > 0.0 ? 1.0 : 0.5, 0.8));
-    }
-    float sun = max(dot(normal, normalize(vec3(0.35, 0.8, 0.5))), 0.0);
-    return shading == shading_unlit ? 1.0 : 0.66 + 0.1 * normal.y + 0.28 * sun;
+Fragment light_up(vec4 base, bool is_front, float glow) {
+    Fragment fragment = Fragment(base, base.rgb, vec3(0), vec3(0), surface_uv);
+    float side = is_front ? 1.0 : -1.0;
+#ifdef DETAILED
+    fragment.position = surface_position;
+    fragment.normal = side * unit(surface_normal);
+#endif
+#if defined(OUTLINE)
+    fragment.color.rgb *= look_light;
+#elif defined(METALLIC_ROUGHNESS) || defined(TOON)
+    fragment.color.rgb = shade_surface(base.rgb, fragment.normal, side, look_light, glow);
+#elif defined(LATE_LIGHT)
+    fragment.color.rgb *= max(surface_shade * look_light, glow);
+#endif
+#ifdef METALLIC_ROUGHNESS
+    fragment.base_color = to_srgb(max(base.rgb, 0.0));
+#endif
+#ifndef BLENDED
+    fragment.color.a = 1.0;
+#endif
+#ifdef LOOKS
+    fragment.base_color *= look_tint.rgb;
+    fragment.color *= look_tint;
+    fragment.color.rgb = mix(fragment.color.rgb, look_overlay.rgb * max(look_light, glow), look_overlay.a);
+#endif
+    return fragment;
 }
 
 void main() {
-    int flags = int(style.y);
-    int shading = flags >> 5;
-    vec4 tint = surface_color;
-    if (shading == shading_metallic_roughness) {
-        tint.rgb = pow(max(tint.rgb, 0.0), vec3(1.0 / 2.2));
-    }
-    color = base_color(flags) * tint;
-
     bool is_front = gl_FrontFacing;
 #ifdef MIRRORS
     is_front = is_front != (mirrored > 0.5);
-    if (!is_front && !two_sided) {
-        discard;
-    }
 #endif
-#ifdef HIDING
-    if (hidden > 0.0) {
-        discard;
-    }
-#endif
-#ifdef CUTS
-    if (color.a < style.z) {
-        discard;
-    }
-#endif
-#ifndef BLENDED
-    color.a = 1.0;
+    vec4 style = row(style_row);
+    Picture picture = picture_at(picture_row);
+    float level = level_of(picture, pixel_uv);
+    vec4 base = base_color(read_base(picture, level));
+    Fragment fragment = light_up(base, is_front, style.y);
+    vec4 color = fragment.color;
+#ifdef HOST_CODE
+    color = shade(fragment);
 #endif
 
-    vec3 normal = surface_normal * inversesqrt(max(dot(surface_normal, surface_normal), 1e-12));
-    color.rgb *= max(brightness(shading, is_front ? normal : -normal), style.w);
+    // Last, because derivatives are undefined beside a fragment that has been discarded.
+    bool is_gone = is_culled(is_front);
+#ifdef CUTS
+    is_gone = is_gone || is_cut(picture, level, base.a, style.x);
+#endif
+#ifdef DEPTH_ONLY
+    is_gone = is_gone || fragment.color.a < 0.5;
+    color = vec4(0);
+#endif
+    if (is_gone) {
+        discard;
+    }
+#ifdef WIREFRAME
+    color = view_wireframe;
+#endif
+
+    color.a = clamp(color.a, 0.0, 1.0);
+    color.rgb *= color.a;
+#ifdef ADDITIVE
+    // On a clear background, light covers only as much as it is bright.
+    color.a = min(max(color.r, max(color.g, color.b)), 1.0);
+#endif
+    fragment_color = color;
 }

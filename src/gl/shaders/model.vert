@@ -1,172 +1,109 @@
-// Locations are those of `Attribute`, and the layout of `frame_data` is described in frame_data.hpp.
-layout(location = 0) in vec3 position;
-layout(location = 1) in vec3 normal;
-layout(location = 2) in vec2 uv;
-layout(location = 3) in vec4 vertex_color;
-layout(location = 4) in uint vertex_material;
-layout(location = 5) in uvec4 matrices;
-layout(location = 6) in vec4 weights;
-layout(location = 7) in vec4 center_and_method;
-layout(location = 8) in vec3 anchor0;
-layout(location = 9) in vec3 anchor1;
-layout(location = 10) in uvec2 morph_range;
-layout(location = 11) in mat3x4 placement;
-layout(location = 14) in ivec4 starts;
+// Its index, which is negative if each vertex names its own, and the rows that a material takes.
+uniform ivec2 material;
 
-uniform samplerBuffer frame_data;
-uniform samplerBuffer morph_offsets;
-uniform mat4 view_projection;
-// Negative if each vertex names its own.
-uniform int material;
+// Layers that lie on each other may be drawn by different programs.
+invariant gl_Position;
 
-centroid out vec2 surface_uv;
-out vec3 surface_normal;
-out vec4 surface_color;
-flat out vec4 cell;
-flat out vec4 style;
-#ifdef FLIPBOOKS
-flat out vec4 next_cell;
-#endif
-#ifdef MIRRORS
-flat out float mirrored;
-#endif
-#ifdef HIDING
-out float hidden;
-#endif
-
-// Matrices are kept by rows, so vectors go on their left.
-mat3x4 palette(uint index) {
-    int first = starts.x + 3 * int(index);
-    return mat3x4(texelFetch(frame_data, first), texelFetch(frame_data, first + 1),
-                  texelFetch(frame_data, first + 2));
-}
-
-float packed_float(int start, int index) {
-    return texelFetch(frame_data, start + index / 4)[index % 4];
-}
-
-#ifdef BLENDS
-vec4 rotation_of(mat3x4 matrix) {
-    mat3 axes = transpose(mat3(matrix));
-    vec3 x = normalize(determinant(axes) < 0.0 ? -axes[0] : axes[0]);
-    vec3 z = normalize(cross(x, axes[1]));
-    vec3 y = cross(z, x);
-    vec4 sizes = 1.0 + vec4(x.x - y.y - z.z, y.y - x.x - z.z, z.z - x.x - y.y, x.x + y.y + z.z);
-    float largest = max(max(sizes.x, sizes.y), max(sizes.z, sizes.w));
-    return normalize(largest == sizes.w   ? vec4(y.z - z.y, z.x - x.z, x.y - y.x, largest)
-                     : largest == sizes.x ? vec4(largest, x.y + y.x, z.x + x.z, y.z - z.y)
-                     : largest == sizes.y ? vec4(x.y + y.x, largest, y.z + z.y, z.x - x.z)
-                                          : vec4(z.x + x.z, y.z + z.y, largest, x.y - y.x));
-}
-
-vec3 rotate(vec4 q, vec3 v) { return v + 2.0 * cross(q.xyz, cross(q.xyz, v) + q.w * v); }
-
-mat3x4 compose(vec4 q, vec3 translation) {
-    return transpose(mat4x3(rotate(q, vec3(1, 0, 0)), rotate(q, vec3(0, 1, 0)),
-                            rotate(q, vec3(0, 0, 1)), translation));
-}
-
-vec4 slerp(vec4 from, vec4 to, float share) {
-    float cosine = dot(from, to);
-    to = cosine < 0.0 ? -to : to;
-    float angle = acos(min(abs(cosine), 1.0));
-    return normalize(angle < 0.01 ? mix(from, to, share)
-                                  : sin((1.0 - share) * angle) * from + sin(share * angle) * to);
-}
-
-mat3x4 spherical_skin() {
-    mat3x4 first = palette(matrices.x);
-    mat3x4 second = palette(matrices.y);
-    vec4 q = slerp(rotation_of(first), rotation_of(second), weights.y);
-    vec3 center = weights.x * (vec4(anchor0, 1) * first) + weights.y * (vec4(anchor1, 1) * second);
-    return compose(q, center - rotate(q, center_and_method.xyz));
-}
-
-mat3x4 dual_quaternion_skin() {
-    vec4 real = vec4(0);
-    vec4 dual = vec4(0);
-    for (int i = 0; i < 4; ++i) {
-        mat3x4 matrix = palette(matrices[i]);
-        vec4 q = rotation_of(matrix);
-        vec3 t = vec4(0, 0, 0, 1) * matrix;
-        float weight = dot(q, real) < 0.0 ? -weights[i] : weights[i];
-        real += weight * q;
-        dual += weight * vec4(q.w * t + cross(t, q.xyz), -dot(t, q.xyz));
-    }
-    vec3 moved = real.w * dual.xyz - dual.w * real.xyz + cross(real.xyz, dual.xyz);
-    return compose(normalize(real), moved / dot(real, real));
-}
-#endif
-
-mat3x4 skin() {
-#ifdef BLENDS
-    if (center_and_method.w > 0.5) {
-        return center_and_method.w < 1.5 ? spherical_skin() : dual_quaternion_skin();
-    }
-#endif
-#if defined(WEIGHTS)
-    return weights.x * palette(matrices.x) + weights.y * palette(matrices.y) +
-           weights.z * palette(matrices.z) + weights.w * palette(matrices.w);
-#elif defined(BONES)
-    return palette(matrices.x);
-#else
-    return mat3x4(1);
-#endif
-}
+const vec4 out_of_view = vec4(2, 2, 2, 1);
 
 // Carries normals, up to length and to the sign of the determinant.
 mat3 cofactors(mat3 m) { return mat3(cross(m[1], m[2]), cross(m[2], m[0]), cross(m[0], m[1])); }
 
+float blocky_shade(vec3 n) {
+#ifdef LAMPS
+    float lamps = max(dot(n, view_first_lamp), 0.0) + max(dot(n, view_second_lamp), 0.0);
+    return min(0.4 + 0.6 * lamps, 1.0);
+#else
+    return dot(n * n, vec3(0.6, n.y > 0.0 ? 1.0 : 0.5, 0.8));
+#endif
+}
+
+#ifdef OUTLINE
+// A width of 1 is a pixel, until that passes 4 mm on the model: far figures do not turn black.
+float outline_push(vec3 place) {
+    float pixel = view_pixel * (view_projection * vec4(place, 1)).w;
+    float most = 0.004 * length(placement[1].xyz);
+    return row(values_row + 1).w * second_uv_and_outline.z * min(pixel, most);
+}
+#endif
+
+void pass_colors(vec3 facing, vec4 style) {
+    surface_color = vec4(1);
+#ifndef TOON
+    surface_color = row(color_row);
+#endif
+#ifdef COLORS
+    surface_color *= vertex_color;
+#endif
+#ifdef LOOKS
+    look_tint = texelFetch(frame_data, starts.x - 3);
+    look_overlay = texelFetch(frame_data, starts.x - 2);
+    look_light = texelFetch(frame_data, starts.x - 1).rgb;
+#endif
+    float shade = style.w > 0.5 ? blocky_shade(facing) : 1.0;
+#ifdef LATE_LIGHT
+    surface_shade = shade;
+#elif !defined(DETAILED)
+    surface_color.rgb *= max(shade * view_light, style.y);
+#endif
+}
+
 void main() {
+#ifndef ONE_MATERIAL
+    first_row = starts.y + material.y * (material.x < 0 ? int(vertex_material) : material.x);
+#endif
     vec3 point = position;
     vec3 facing = normal;
     surface_uv = uv;
 #ifdef MORPHS
-    for (int offset = int(morph_range.x); offset < int(morph_range.y); offset += 3) {
-        vec4 move = texelFetch(morph_offsets, offset);
-        float weight = packed_float(starts.z, int(move.w));
-        if (weight != 0.0) {
-            point += weight * move.xyz;
-            facing += weight * texelFetch(morph_offsets, offset + 1).xyz;
-            surface_uv += weight * texelFetch(morph_offsets, offset + 2).xy;
-        }
-    }
+    morph(point, facing, surface_uv);
+#endif
+#ifdef MULTISAMPLED
+    pixel_uv = surface_uv;
+#endif
+#ifdef MAPS
+    second_uv = second_uv_and_outline.xy;
 #endif
 
     mat3x4 bone = skin();
-    gl_Position = view_projection * vec4(vec4(vec4(point, 1) * bone, 1) * placement, 1);
+    vec3 place = vec4(vec4(point, 1) * bone, 1) * placement;
     mat3 linear = mat3(bone) * mat3(placement);
-    surface_normal = facing * cofactors(linear);
-    surface_normal *= inversesqrt(max(dot(surface_normal, surface_normal), 1e-36));
+    facing = unit(facing * cofactors(linear));
 #ifdef MIRRORS
     mirrored = determinant(linear) < 0.0 ? 1.0 : 0.0;
-    surface_normal *= 1.0 - 2.0 * mirrored;
+    facing *= 1.0 - 2.0 * mirrored;
+#endif
+#ifdef OUTLINE
+    place += facing * outline_push(place);
+#endif
+#ifdef DETAILED
+    surface_position = place;
+    surface_normal = facing;
 #endif
 
+    vec4 style = row(style_row);
+    float lift = style.z;
+#ifdef TWO_SIDED
+    // The two faces of a flat cube lie on each other, and the one that is seen from behind yields.
+    bool is_behind = dot(facing, towards_eye(place)) < 0.0;
+    facing = is_behind ? -facing : facing;
+    lift -= is_behind ? 8.0 : 0.0;
+#endif
+#ifdef WIREFRAME
+    lift += 16.0;
+#endif
+    gl_Position = view_projection * vec4(place, 1);
+    gl_Position.z -= lift * (view_lift.x + view_lift.y * gl_Position.w);
+    pass_colors(facing, style);
+
+#ifdef OUTLINE
+    gl_Position = row(values_row + 1).w > 0.0 ? gl_Position : out_of_view;
+#endif
 #ifdef HIDING
-    uint leader = matrices.x;
-#ifdef WEIGHTS
-    float heaviest = weights.x;
-    for (int i = 1; i < 4; ++i) {
-        leader = weights[i] > heaviest ? matrices[i] : leader;
-        heaviest = max(heaviest, weights[i]);
-    }
-#endif
-    hidden = packed_float(starts.w, int(leader));
+    hidden = packed_float(starts.w, leading_matrix());
 #ifndef WEIGHTS
-    // Out of view, so that a hidden part costs no fragments.
-    gl_Position = hidden > 0.0 ? vec4(2, 2, 2, 1) : gl_Position;
+    // So that a hidden part costs no fragments.
+    gl_Position = hidden > 0.0 ? out_of_view : gl_Position;
 #endif
-#endif
-
-    int row = starts.y + 4 * (material < 0 ? int(vertex_material) : material);
-    surface_color = texelFetch(frame_data, row);
-#ifdef COLORS
-    surface_color *= vertex_color;
-#endif
-    cell = texelFetch(frame_data, row + 1);
-    style = texelFetch(frame_data, row + 2);
-#ifdef FLIPBOOKS
-    next_cell = texelFetch(frame_data, row + 3);
 #endif
 }

@@ -1,0 +1,67 @@
+#include "gl/mipmaps.hpp"
+
+#include <glm/gtc/color_space.hpp>
+
+#include <algorithm>
+#include <array>
+
+namespace cubist::gl {
+namespace {
+
+/// Between a channel's bytes and the values that can be averaged.
+struct Transfer {
+    static constexpr int steps = 4080;
+
+    explicit Transfer(ColorSpace space) {
+        const bool is_srgb = space == ColorSpace::srgb;
+        for (std::size_t byte = 0; byte < decoded.size(); ++byte) {
+            const glm::vec3 value(static_cast<float>(byte) / 255);
+            decoded[byte] = steps * (is_srgb ? glm::convertSRGBToLinear(value) : value).x;
+        }
+        std::size_t byte = 0;
+        for (std::size_t step = 0; step < encoded.size(); ++step) {
+            while (byte < 255 && 2 * static_cast<float>(step) > decoded[byte] + decoded[byte + 1]) {
+                ++byte;
+            }
+            encoded[step] = static_cast<std::uint8_t>(byte);
+        }
+    }
+
+    std::array<float, 256> decoded{};
+    std::array<std::uint8_t, steps + 1> encoded{};
+};
+
+Rgba average(const std::array<Rgba, 4>& texels, const Transfer& transfer) {
+    glm::vec3 sum(0);
+    int alpha = 0;
+    for (const Rgba texel : texels) {
+        const auto& decoded = transfer.decoded;
+        sum += glm::vec3(decoded[texel.r], decoded[texel.g], decoded[texel.b]) *
+               static_cast<float>(texel.a + 1);
+        alpha += texel.a;
+    }
+    const glm::ivec3 step(sum / static_cast<float>(alpha + 4) + 0.5F);
+    return {transfer.encoded[step.r], transfer.encoded[step.g], transfer.encoded[step.b],
+            (alpha + 3) / 4};
+}
+
+} // namespace
+
+Image halved(const Image& image, ColorSpace space) {
+    static const Transfer srgb(ColorSpace::srgb);
+    static const Transfer linear(ColorSpace::linear);
+    const Transfer& transfer = space == ColorSpace::srgb ? srgb : linear;
+    Image half = Image::filled(glm::max(image.size / 2, 1), {});
+    for (int y = 0; y < half.size.y; ++y) {
+        const int below = std::min(2 * y + 1, image.size.y - 1);
+        for (int x = 0; x < half.size.x; ++x) {
+            const int right = std::min(2 * x + 1, image.size.x - 1);
+            half.at(x, y) = average({image.at(2 * x, 2 * y), image.at(right, 2 * y),
+                                     image.at(2 * x, below), image.at(right, below)},
+                                    transfer);
+        }
+    }
+    return half;
+}
+
+} // namespace cubist::gl
