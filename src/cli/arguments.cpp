@@ -60,11 +60,29 @@ std::optional<glm::ivec2> parse_size(std::string_view text) {
                : std::nullopt;
 }
 
-std::optional<glm::vec2> parse_view(std::string_view text) {
+std::optional<View> parse_view(std::string_view text) {
+    const std::map<std::string, glm::vec2> named{{"front", {0, 0}}, {"back", {180, 0}},
+                                                 {"left", {90, 0}}, {"right", {-90, 0}},
+                                                 {"top", {0, 90}},  {"bottom", {0, -90}}};
+    if (const auto side = named.find(lowercase(text)); side != named.end()) {
+        return View{side->second, true};
+    }
     const std::optional<glm::dvec2> angles = parse_pair(text, ',');
     return angles && std::abs(angles->x) <= 360 && std::abs(angles->y) <= 90
-               ? std::optional(glm::vec2(*angles))
+               ? std::optional(View{*angles})
                : std::nullopt;
+}
+
+std::optional<bool> parse_is_orthographic(std::string_view text) {
+    const bool is_orthographic = equal_ignoring_case(text, "orthographic");
+    return is_orthographic || equal_ignoring_case(text, "perspective")
+               ? std::optional(is_orthographic)
+               : std::nullopt;
+}
+
+std::optional<double> parse_fps(std::string_view text) {
+    const std::optional<double> fps = parse_number(text);
+    return fps && *fps >= 0.001 && *fps <= 1000 ? fps : std::nullopt;
 }
 
 std::optional<double> parse_time(std::string_view text) {
@@ -131,17 +149,31 @@ void add_export(CLI::App& app, ExportCommand& command) {
 
 void add_render(CLI::App& app, RenderCommand& render) {
     add_model_options(app, render.model)->required();
-    add_output(app, render.output, {".png"});
-    app.get_option("-o")->required();
-    add_parsed(app, "--size", render.size, parse_size, "WxH", "The picture's size");
+    app.get_option("MODEL")->description("A file, a key, or a pack whose models are all drawn");
+    const auto parse_output = [&render](const std::string& text) {
+        render.writes_folder = !ends_with_ignoring_case(text, ".png");
+        const bool is_other_file = render.writes_folder &&
+                                   std::filesystem::path(text).has_extension() &&
+                                   !std::filesystem::is_directory(text);
+        return text.empty() || is_other_file ? std::nullopt : std::optional(text);
+    };
+    add_parsed(app, "-o,--output", render.output, parse_output, "FILE.png or DIR",
+               "A picture or a pack's contact sheet; a folder for numbered frames or icons")
+        ->required();
+    add_parsed(app, "--size", render.size, parse_size, "WxH", "The size of each picture");
     add_parsed(app, "--display", render.display, display_slot_named, "gui|ground|head|...",
                "Show the model as it is in that display slot");
-    add_parsed(app, "--view", render.view, parse_view, "YAW,PITCH",
-               "Where the camera is, in degrees from the south and above the horizon");
+    add_parsed(app, "--view", render.view, parse_view, "front|back|left|right|top|bottom|YAW,PITCH",
+               "A side of the model, or degrees from the south and above the horizon");
+    add_parsed(app, "--projection", render.is_orthographic, parse_is_orthographic,
+               "perspective|orthographic", "Perspective, except for --display gui");
+    add_parsed(app, "--fps", render.fps, parse_fps, "NUMBER",
+               "Numbered frames a second; 30 unless given");
     app.add_flag("--physics", render.physics, "Simulate hair and cloth from the start to --time");
     app.add_option("--instances", render.instances, "Draw a crowd, with the clip looped")
         ->check(CLI::Range(1, 10'000'000));
-    app.add_option("--frames", render.frames, "Draw this many frames, and print their cost")
+    app.add_option("--frames", render.frames,
+                   "Draw this many frames: into a folder, or else to print their cost")
         ->check(CLI::Range(1, 1'000'000));
 }
 

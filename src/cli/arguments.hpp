@@ -45,13 +45,24 @@ struct ExportCommand {
     std::filesystem::path output;
 };
 
+struct View {
+    /// Degrees round from the south towards the east, and up from the horizon.
+    glm::vec2 angles{0};
+    /// Round from the model's front instead.
+    bool is_from_front = false;
+};
+
 struct RenderCommand {
+    /// It may name a pack.
     ModelArguments model;
     std::filesystem::path output;
-    glm::ivec2 size{1024, 768};
+    /// For numbered frames, or a pack's icons.
+    bool writes_folder = false;
+    std::optional<glm::ivec2> size;
     std::optional<DisplaySlot> display;
-    /// Degrees round from the south towards the east, and up from the horizon.
-    std::optional<glm::vec2> view;
+    std::optional<View> view;
+    std::optional<bool> is_orthographic;
+    std::optional<double> fps;
     std::size_t instances = 1;
     std::size_t frames = 0;
     bool physics = false;

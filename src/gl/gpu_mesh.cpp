@@ -21,12 +21,39 @@ struct BlendVertex {
 
 GLuint location(Attribute attribute) { return static_cast<GLuint>(attribute); }
 
+/// Rasterising can reach a little past a face's edge, where pixel art would show a whole texel of
+/// something else. So its UVs move inwards by a sliver of a texel.
+std::vector<Vertex> with_inset_uvs(const Model& model) {
+    constexpr float inset = 1.0F / 128;
+    const FlatMesh& mesh = model.mesh;
+    std::vector<Vertex> vertices = mesh.vertices;
+    for (const MeshPart& part : mesh.parts) {
+        const std::optional<TextureIndex> texture = model.materials[part.material].texture;
+        if (!texture || model.textures[*texture].sampler.filter != Filter::nearest) {
+            continue;
+        }
+        const glm::vec2 step = inset / glm::vec2(model.textures[*texture].cell_size());
+        for (std::uint32_t first = 0; first < part.index_count; first += 3) {
+            const auto corners = std::span(mesh.indices).subspan(part.first_index + first, 3);
+            Bounds box;
+            for (const std::uint32_t corner : corners) {
+                box.include(glm::vec3(mesh.vertices[corner].uv, 0));
+            }
+            for (const std::uint32_t corner : corners) {
+                const glm::vec2 uv = mesh.vertices[corner].uv;
+                vertices[corner].uv = uv + step * glm::sign(glm::vec2(box.center()) - uv);
+            }
+        }
+    }
+    return vertices;
+}
+
 } // namespace
 
 GpuMesh::GpuMesh(const Api& api, const Model& model) : api_(&api), array_(api) {
     const FlatMesh& mesh = model.mesh;
     api.BindVertexArray(array_.name());
-    add_buffer(mesh.vertices);
+    add_buffer(with_inset_uvs(model));
     point_floats(Attribute::position, 3, sizeof(Vertex), offsetof(Vertex, position));
     point_floats(Attribute::normal, 3, sizeof(Vertex), offsetof(Vertex, normal));
     point_floats(Attribute::uv, 2, sizeof(Vertex), offsetof(Vertex, uv));

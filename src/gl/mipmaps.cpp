@@ -37,12 +37,31 @@ Rgba average(const std::array<Rgba, 4>& texels, const Transfer& transfer) {
     for (const Rgba texel : texels) {
         const auto& decoded = transfer.decoded;
         sum += glm::vec3(decoded[texel.r], decoded[texel.g], decoded[texel.b]) *
-               static_cast<float>(texel.a + 1);
+               static_cast<float>(16 * texel.a + 1);
         alpha += texel.a;
     }
-    const glm::ivec3 step(sum / static_cast<float>(alpha + 4) + 0.5F);
+    const glm::ivec3 step(sum / static_cast<float>(16 * alpha + 4) + 0.5F);
     return {transfer.encoded[step.r], transfer.encoded[step.g], transfer.encoded[step.b],
             (alpha + 3) / 4};
+}
+
+/// A filter mixes the colours of clear texels into the edges beside them.
+void color_clear_edges(Image& image) {
+    constexpr std::array<glm::ivec2, 8> steps{
+        {{-1, 0}, {1, 0}, {0, -1}, {0, 1}, {-1, -1}, {1, -1}, {-1, 1}, {1, 1}}};
+    for (int y = 0; y < image.size.y; ++y) {
+        for (int x = 0; x < image.size.x; ++x) {
+            Rgba& texel = image.at(x, y);
+            for (std::size_t index = 0; texel.a == 0 && index < steps.size(); ++index) {
+                const glm::ivec2 place =
+                    glm::clamp(glm::ivec2(x, y) + steps[index], glm::ivec2(0), image.size - 1);
+                if (const Rgba beside = image.at(place.x, place.y); beside.a != 0) {
+                    texel = {beside.r, beside.g, beside.b, 0};
+                    break;
+                }
+            }
+        }
+    }
 }
 
 } // namespace
@@ -61,6 +80,7 @@ Image halved(const Image& image, ColorSpace space) {
                                     transfer);
         }
     }
+    color_clear_edges(half);
     return half;
 }
 

@@ -70,8 +70,14 @@ Features Painter::begin_view(const Camera& camera, const DrawOptions& options) c
 void Painter::paint(const FrameData& frame, const GpuAtlas& atlas, const Camera& camera,
                     const DrawOptions& options, FrameStats& stats) {
     ++view_number_;
-    const View view{
-        frame, atlas, options, stats, view_rows(camera, options), begin_view(camera, options)};
+    glm::ivec4 viewport(0);
+    api_.GetIntegerv(GL_VIEWPORT, &viewport.x);
+    const View view{frame,
+                    atlas,
+                    options,
+                    stats,
+                    view_rows(camera, options, viewport.w),
+                    begin_view(camera, options)};
     for (const AlphaMode pass :
          {AlphaMode::opaque, AlphaMode::cutout, AlphaMode::blend, AlphaMode::additive}) {
         if (is_wanted(pass, options)) {

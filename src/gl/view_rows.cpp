@@ -8,11 +8,9 @@ namespace {
 /// Outlines are as wide as in a picture this high, whatever the real one.
 constexpr float outline_rows = 720;
 
-/// A twentieth of a pixel in a picture of 1,000 rows: more than rasterising can be off by.
-constexpr float lift_in_view_heights = 5e-5F;
-
-/// One step of a 24-bit depth buffer, in clip space.
-constexpr float depth_step = 2.0F / (1U << 24U);
+/// One lift is more than rasterising and a 24-bit depth buffer can be off by.
+constexpr float lift_in_pixels = 0.05F;
+constexpr float lift_in_clip_space = 6.0F / (1U << 24U);
 
 float level_brightness(std::uint8_t level) {
     const float share = std::min(static_cast<float>(level) / 15, 1.0F);
@@ -21,7 +19,7 @@ float level_brightness(std::uint8_t level) {
 
 } // namespace
 
-ViewRows view_rows(const Camera& camera, const DrawOptions& options) {
+ViewRows view_rows(const Camera& camera, const DrawOptions& options, int viewport_height) {
     const glm::mat4& projection = camera.projection;
     const glm::mat3 axes = glm::mat3_cast(camera.rotation);
     const Lighting& lighting = options.lighting;
@@ -35,8 +33,9 @@ ViewRows view_rows(const Camera& camera, const DrawOptions& options) {
             .eye = camera.is_orthographic() ? glm::vec4(axes[2], 0) : glm::vec4(0, 0, 0, 1),
             .right = {axes[0], view_height / outline_rows},
             .up = {axes[1], 0},
-            .lift = {depth_slope * view_height * lift_in_view_heights,
-                     camera.reversed_z ? 0 : depth_step, 0, 0},
+            .lift = {depth_slope * view_height * lift_in_pixels /
+                         static_cast<float>(std::max(viewport_height, 1)),
+                     camera.reversed_z ? 0 : lift_in_clip_space, 0, 0},
             .light = {light_color({}, lighting.daylight), 0},
             .to_sun = direction(lighting.to_sun),
             .sun = {lighting.sun, 0},

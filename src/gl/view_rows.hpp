@@ -26,7 +26,8 @@ struct ViewRows {
     glm::vec4 wireframe{0};
 };
 
-[[nodiscard]] ViewRows view_rows(const Camera& camera, const DrawOptions& options);
+[[nodiscard]] ViewRows view_rows(const Camera& camera, const DrawOptions& options,
+                                 int viewport_height);
 
 /// The colour of an instance's block and sky light. It is white in full daylight.
 [[nodiscard]] glm::vec3 light_color(const Look& look, float daylight);

@@ -16,6 +16,15 @@ glm::quat facing(glm::vec3 direction) {
 
 } // namespace
 
+std::array<glm::vec3, 8> corners_of(const Bounds& box) {
+    std::array<glm::vec3, 8> corners{};
+    for (unsigned corner = 0; corner < corners.size(); ++corner) {
+        corners[corner] =
+            glm::mix(box.min, box.max, glm::bvec3(corner & 1U, corner & 2U, corner & 4U));
+    }
+    return corners;
+}
+
 Camera Camera::looking_at(glm::dvec3 eye, glm::dvec3 target, float aspect, float field_of_view,
                           float nearest, float farthest) {
     return {eye, facing(target - eye),
@@ -23,12 +32,8 @@ Camera Camera::looking_at(glm::dvec3 eye, glm::dvec3 target, float aspect, float
 }
 
 Camera Camera::framing(const Bounds& bounds, glm::vec3 from, float aspect, float field_of_view) {
-    const Bounds box = bounds.empty() ? Bounds{glm::vec3(-0.5F), glm::vec3(0.5F)} : bounds;
-    std::array<glm::vec3, 8> corners{};
-    for (unsigned corner = 0; corner < corners.size(); ++corner) {
-        corners[corner] =
-            glm::mix(box.min, box.max, glm::bvec3(corner & 1U, corner & 2U, corner & 4U));
-    }
+    const auto corners =
+        corners_of(bounds.empty() ? Bounds{glm::vec3(-0.5F), glm::vec3(0.5F)} : bounds);
     return framing(corners, from, aspect, field_of_view);
 }
 
@@ -52,10 +57,9 @@ Camera Camera::framing(std::span<const glm::vec3> points, glm::vec3 from, float 
     }
     const float radius = std::max(glm::length(seen.size()) / 2, 1e-6F);
     const glm::vec2 half = glm::vec2(spread.size()) / 2.0F;
-    const auto from_depth = [&](float depth, const glm::mat4& projection) {
+    const auto from_depth = [&](float depth, const glm::mat4& to_clip) {
         const glm::vec3 eye(glm::vec2(spread.center()), depth);
-        return Camera{glm::dvec3(points.front()) + glm::dvec3(rotation * eye), rotation,
-                      projection};
+        return Camera{glm::dvec3(points.front()) + glm::dvec3(rotation * eye), rotation, to_clip};
     };
 
     if (field_of_view <= 0) {

@@ -13,6 +13,9 @@ struct Ray {
     glm::vec3 direction{0, 0, -1};
 };
 
+/// Of a box that is not empty.
+[[nodiscard]] std::array<glm::vec3, 8> corners_of(const Bounds& box);
+
 /// One view of a scene. It looks along its own -Z, with Y up.
 struct Camera {
     glm::dvec3 position{0};

@@ -29,8 +29,15 @@ float wrapped(float x, int wrap) {
 float level_of(Picture picture, vec2 uv) {
     vec2 along_x = dFdx(uv) * picture.extent.xy;
     vec2 along_y = dFdy(uv) * picture.extent.xy;
-    float squared = max(max(dot(along_x, along_x), dot(along_y, along_y)), 1.0);
-    return min(0.5 * log2(squared), picture.extent.w);
+    vec2 squares = vec2(dot(along_x, along_x), dot(along_y, along_y));
+    float squared = max(squares.x, squares.y);
+#ifdef CUTS
+    // Seen almost edge on, a cut-out would smear into its clear parts.
+    float narrowest = along_x.x * along_y.y - along_x.y * along_y.x;
+    narrowest *= narrowest / max(squared, 1e-12);
+    squared = has_flag(picture, flag_two_alphas) ? min(squared, 4.0 * narrowest) : squared;
+#endif
+    return min(0.5 * log2(max(squared, 1.0)), picture.extent.w);
 }
 
 vec2 texel_of(Picture picture, vec2 uv, float level) {

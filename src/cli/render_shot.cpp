@@ -1,0 +1,122 @@
+#include "cli/render_shot.hpp"
+
+#include "base/failure.hpp"
+#include "cubist/animation/skinning.hpp"
+#include "gl/mipmaps.hpp"
+
+#include <glm/gtc/matrix_transform.hpp>
+
+#include <algorithm>
+#include <cmath>
+
+namespace cubist::cli {
+namespace {
+
+constexpr int longest_doubled_side = 2048;
+
+float aspect_of(glm::ivec2 size) { return static_cast<float>(size.x) / static_cast<float>(size.y); }
+
+glm::vec3 view_direction(const RenderCommand& command, const Model& model, glm::vec3 usual) {
+    constexpr glm::vec3 south(0, 0, 1);
+    // A flat item faces south, though blocks face north.
+    if (model.display.front_light && usual.z < 0) {
+        usual *= glm::vec3(-1, 1, -1);
+    }
+    if (!command.view) {
+        return command.display ? south : usual;
+    }
+    const bool is_turned = command.view->is_from_front && !command.display && usual.z < 0;
+    const glm::vec2 angles = glm::radians(command.view->angles + glm::vec2(is_turned ? 180 : 0, 0));
+    return rotation_zyx({-angles.y, angles.x, 0}) * south;
+}
+
+/// The picture is the slot, one block across, unless the model would be cut off.
+Camera frame_slot(std::span<const glm::vec3> points, float aspect) {
+    glm::vec3 reach(0.5F);
+    for (const glm::vec3& point : points) {
+        reach = glm::max(reach, glm::abs(point));
+    }
+    const float top = std::max(reach.y, reach.x / aspect);
+    return {.position = {0, 0, 2 * reach.z},
+            .projection =
+                glm::orthoRH_NO(-top * aspect, top * aspect, -top, top, reach.z / 2, 4 * reach.z)};
+}
+
+} // namespace
+
+Transform display_transform(const Model& model, std::optional<DisplaySlot> slot) {
+    return slot ? (Placement{} * model.display.matrix(*slot)).transform() : Transform{};
+}
+
+void add_points(const Model& model, const PoseView& pose, const Transform& transform,
+                std::vector<glm::vec3>& points) {
+    const FlatMesh mesh = posed_mesh(model, pose);
+    const Affine to_world = transform.relative_to({});
+    std::vector<bool> is_added(mesh.vertices.size());
+    for (const std::uint32_t vertex : mesh.indices) {
+        if (!is_added[vertex]) {
+            is_added[vertex] = true;
+            points.push_back(to_world.point(mesh.vertices[vertex].position));
+        }
+    }
+}
+
+Shot frame_model(const RenderCommand& command, glm::ivec2 size, const Model& model, glm::vec3 usual,
+                 std::span<const glm::vec3> points) {
+    const bool is_gui = command.display == DisplaySlot::gui;
+    const bool is_orthographic = command.is_orthographic.value_or(is_gui);
+    const bool fills_slot = is_gui && is_orthographic && !command.view;
+    return {
+        fills_slot ? frame_slot(points, aspect_of(size))
+                   : Camera::framing(points, view_direction(command, model, usual), aspect_of(size),
+                                     is_orthographic ? 0 : 0.5F),
+        {.lighting = is_gui ? gl::Lighting::inventory(model.display.front_light) : gl::Lighting{}}};
+}
+
+Camera frame_crowd(const Bounds& bounds, std::size_t count, glm::ivec2 size, glm::vec3 usual) {
+    const float figure =
+        std::max(bounds.size().y, bounds.size().x / std::sqrt(static_cast<float>(count)));
+    const glm::vec3 outward(glm::sign(usual.x), 0, glm::sign(usual.z));
+    const glm::vec3 eye = bounds.center() + outward * (bounds.size() / 2.0F + 1.2F * figure) +
+                          glm::vec3(0, 4.5F * figure, 0);
+    Camera camera = Camera::looking_at(eye, eye - outward - glm::vec3(0, 0.65F, 0), 1);
+
+    Bounds slopes;
+    for (const glm::vec3& corner : corners_of(bounds)) {
+        const glm::vec3 seen = glm::conjugate(camera.rotation) * (corner - eye);
+        slopes.include(seen / -seen.z);
+    }
+    const float aspect = aspect_of(size);
+    const glm::vec2 half =
+        0.51F * std::max(slopes.size().x / aspect, slopes.size().y) * glm::vec2(aspect, 1);
+    const glm::vec2 low = figure * (glm::vec2(slopes.center()) - half);
+    const glm::vec2 high = figure * (glm::vec2(slopes.center()) + half);
+    camera.projection = glm::frustumRH_NO(low.x, high.x, low.y, high.y, figure,
+                                          2 * glm::distance(eye, bounds.center()) + 4 * figure);
+    return camera;
+}
+
+Darkroom::Darkroom(glm::ivec2 size, bool is_smooth)
+    : is_doubled_(is_smooth && std::max(size.x, size.y) <= longest_doubled_side),
+      context_(or_throw(gl::HeadlessContext::create())),
+      canvas_(or_throw(gl::Canvas::create(gl::HeadlessContext::load, size * (is_doubled_ ? 2 : 1),
+                                          is_smooth ? 4 : 1))),
+      renderer_(or_throw(gl::Renderer::create(gl::HeadlessContext::load))) {}
+
+gl::FrameStats Darkroom::draw(const Scene& scene, const Shot& shot) {
+    canvas_.clear();
+    const gl::FrameStats stats = or_throw(renderer_.draw(scene, shot.camera, shot.options));
+    canvas_.finish();
+    return stats;
+}
+
+Image Darkroom::read() {
+    // Stored values are averaged as they are, as multisampling has done.
+    return is_doubled_ ? gl::halved(canvas_.read(), ColorSpace::linear) : canvas_.read();
+}
+
+void write_png(const std::filesystem::path& path, const Image& image) {
+    or_throw(write_file(path, or_throw(encode_png(image))));
+}
+
+} // namespace cubist::cli
