@@ -66,11 +66,10 @@ Shot frame_model(const RenderCommand& command, glm::ivec2 size, const Model& mod
     const bool is_gui = command.display == DisplaySlot::gui;
     const bool is_orthographic = command.is_orthographic.value_or(is_gui);
     const bool fills_slot = is_gui && is_orthographic && !command.view;
-    return {
-        fills_slot ? frame_slot(points, aspect_of(size))
-                   : Camera::framing(points, view_direction(command, model, usual), aspect_of(size),
-                                     is_orthographic ? 0 : 0.5F),
-        {.lighting = is_gui ? gl::Lighting::inventory(model.display.front_light) : gl::Lighting{}}};
+    return {fills_slot ? frame_slot(points, aspect_of(size))
+                       : Camera::framing(points, view_direction(command, model, usual),
+                                         aspect_of(size), is_orthographic ? 0 : 0.5F),
+            {.lighting = lighting}};
 }
 
 Camera frame_crowd(const Bounds& bounds, std::size_t count, glm::ivec2 size, glm::vec3 usual) {

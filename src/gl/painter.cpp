@@ -29,7 +29,6 @@ Features features_of(const Run& run, const DrawPlan::Draw& draw, const Lighting&
 Features outline_features(Features surface) {
     return surface.set(Feature::outline)
         .set(Feature::blended)
-        .set(Feature::cuts, false)
         .set(Feature::two_sided, false)
         .set(Feature::maps, false);
 }

@@ -43,7 +43,9 @@ bool is_culled(bool is_front) {
 
 // Before any light: linear under metallic-roughness, and otherwise sRGB.
 vec4 base_color(vec4 texel) {
-#if defined(OUTLINE)
+#if defined(OUTLINE) && defined(CUTS)
+    return texel.a < 0.5 ? vec4(0) : row(values_row + 2);
+#elif defined(OUTLINE)
     return row(values_row + 2);
 #elif defined(TOON)
     return surface_color * vec4(tinted(texel.rgb, row(values_row + 3), 1.0), texel.a * row(color_row).a);
