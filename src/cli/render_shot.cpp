@@ -66,10 +66,16 @@ Shot frame_model(const RenderCommand& command, glm::ivec2 size, const Model& mod
     const bool is_gui = command.display == DisplaySlot::gui;
     const bool is_orthographic = command.is_orthographic.value_or(is_gui);
     const bool fills_slot = is_gui && is_orthographic && !command.view;
-    return {fills_slot ? frame_slot(points, aspect_of(size))
-                       : Camera::framing(points, view_direction(command, model, usual),
-                                         aspect_of(size), is_orthographic ? 0 : 0.5F),
-            {.lighting = lighting}};
+    Shot shot{
+        fills_slot ? frame_slot(points, aspect_of(size))
+                   : Camera::framing(points, view_direction(command, model, usual), aspect_of(size),
+                                     is_orthographic ? 0 : 0.5F),
+        {.lighting = is_gui ? gl::Lighting::inventory(model.display.front_light) : gl::Lighting{}}};
+    // MMD's sun, which is the default, lights a box's front and side alike.
+    if (std::ranges::count(model.materials, Shading::toon, &Material::shading) == 0) {
+        shot.options.lighting.to_sun = {0.15F, 0.8F, 0.65F};
+    }
+    return shot;
 }
 
 Camera frame_crowd(const Bounds& bounds, std::size_t count, glm::ivec2 size, glm::vec3 usual) {
