@@ -147,7 +147,7 @@ void LoadContext::charge_pixels(std::size_t count) const {
     while (outermost->parent_ != nullptr) {
         outermost = outermost->parent_;
     }
-    if ((outermost->decoded_pixels_ += count) > limits().model_pixels) {
+    if (outermost->decoded_pixels_.fetch_add(count) + count > limits().model_pixels) {
         note_shared_limit();
         fail(fmt::format("the model's images pass the limit of {} pixels (Limits::model_pixels)",
                          limits().model_pixels));

@@ -13,8 +13,8 @@
 namespace cubist {
 namespace {
 
-/// Marks an array's missing item, whose place is the array's own.
-constexpr std::string_view no_name = "";
+/// Marks an array's missing item, whose place is the array's own. It is empty, but not null.
+constexpr std::string_view no_name = std::string_view("/").substr(1);
 
 std::optional<double> number_in(const JsonNode& node) {
     if (node.type == JsonType::number) {

@@ -67,7 +67,7 @@ TEST(BuiltInFormats, UseTheHostsExtensions) {
 
 /// Makes the whole program write and read `1.234,5`, C's functions too if the system can.
 class DecimalCommas : public testing::Test {
-protected:
+public:
     DecimalCommas() {
         try {
             std::locale::global(std::locale("de_DE.UTF-8"));

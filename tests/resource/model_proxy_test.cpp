@@ -40,7 +40,8 @@ bool matches_by_trial(std::string_view pattern, std::string_view path) {
     if (pattern.empty()) {
         return path.empty();
     }
-    const std::size_t length = pattern.starts_with("**/") ? 3 : 1 + pattern.starts_with("**");
+    const std::size_t stars = pattern.starts_with("**") ? 2 : 1;
+    const std::size_t length = pattern.starts_with("**/") ? 3 : stars;
     const std::string_view token = pattern.substr(0, length);
     for (std::size_t count = 0; count <= path.size(); ++count) {
         const std::string_view taken = path.substr(0, count);
@@ -97,9 +98,11 @@ TEST(ModelProxy, AnExclusionWinsWhereverItStands) {
     const std::string in = R"("models/**/*.obj")";
     const std::string out = R"("!models/legacy/**")";
     const auto file = [](const std::string& patterns) { return R"({"a": [)" + patterns + "]}"; };
-    for (const std::vector<std::string>& files :
-         {std::vector{file(in + "," + out)}, std::vector{file(out + "," + in)},
-          std::vector{file(in), file(out)}, std::vector{file(out), file(in)}}) {
+    const std::vector<std::vector<std::string>> arrangements{{file(in + "," + out)},
+                                                             {file(out + "," + in)},
+                                                             {file(in), file(out)},
+                                                             {file(out), file(in)}};
+    for (const std::vector<std::string>& files : arrangements) {
         EXPECT_THAT(select_by(files).keys, ElementsAre("a:models/new.obj"));
     }
 }
