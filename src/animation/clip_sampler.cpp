@@ -40,6 +40,8 @@ struct ClipSampler::State {
 ClipSampler::ClipSampler(ModelPtr model, std::shared_ptr<const Clip> clip)
     : state_(std::make_unique<State>(State{BoundModel(std::move(model)), std::move(clip)})) {}
 
+ClipSampler::ClipSampler(ClipSampler&&) noexcept = default;
+ClipSampler& ClipSampler::operator=(ClipSampler&&) noexcept = default;
 ClipSampler::~ClipSampler() = default;
 
 Pose ClipSampler::at(double seconds) {

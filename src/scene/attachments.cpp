@@ -35,12 +35,10 @@ Placement place_mount(const Member& member, const Locator& mount) {
 void Attachments::attach(const InstanceTable& table, Instance child, Instance parent,
                          Locator mount) {
     const Member member = table.at(child);
-    for (Instance ancestor = parent; ancestor != Instance{};) {
+    for (Instance ancestor = parent; ancestor != Instance{}; ancestor = parent_of(ancestor)) {
         if (ancestor == child) {
             fail("an instance cannot follow itself, or one that follows it");
         }
-        const auto link = links_.find(ancestor);
-        ancestor = link == links_.end() ? Instance{} : link->second.parent;
     }
     detach(table, child);
     links_.emplace(child, Link{parent, std::move(mount)});
@@ -76,6 +74,11 @@ void Attachments::rebind(const InstanceTable& table, const Group& reloaded) {
                          }).value_or(Locator{link.mount.name});
         }
     }
+}
+
+Instance Attachments::parent_of(Instance child) const {
+    const auto link = links_.find(child);
+    return link == links_.end() ? Instance{} : link->second.parent;
 }
 
 void Attachments::place(const InstanceTable& table, Instance child) const {

@@ -30,6 +30,8 @@ public:
     /// Finds the mounts again after a reload. One that is gone becomes the model's origin.
     void rebind(const InstanceTable& table, const Group& reloaded);
 
+    [[nodiscard]] Instance parent_of(Instance child) const;
+
     void place(const InstanceTable& table, Instance child) const;
 
     /// Moves every child to its parent's bone, parents first.

@@ -14,7 +14,7 @@ void require_finite(std::initializer_list<double> numbers, std::string_view what
 }
 
 std::uint32_t Scene::State::bit_of(const Backend& backend) const {
-    const std::shared_ptr<const char>& identity = backend.identity();
+    const std::shared_ptr<const char>& identity = backend.identity_;
     for (std::size_t bit = 0; identity && bit < backends.size(); ++bit) {
         if (!backends[bit].owner_before(identity) && !identity.owner_before(backends[bit])) {
             return 1U << bit;
@@ -32,7 +32,7 @@ std::uint32_t Scene::State::claim_bit(const Backend& backend) {
     if (unused == backends.size()) {
         fail(fmt::format("a scene serves at most {} backends", backends.size()));
     }
-    backends[unused] = backend.identity();
+    backends[unused] = backend.identity_;
     const std::uint32_t bit = 1U << unused;
     for (const std::unique_ptr<Group>& group : table.groups()) {
         for (InstanceState& state : group->states) {
@@ -40,6 +40,14 @@ std::uint32_t Scene::State::claim_bit(const Backend& backend) {
         }
     }
     return bit;
+}
+
+void Scene::State::log_once(const Diagnostic& mistake) {
+    constexpr std::size_t most_kinds = 256;
+    const auto& log = library->options().log;
+    if (log && logged.size() < most_kinds && logged.insert(mistake).second) {
+        std::ignore = guarded([&] { log(mistake); });
+    }
 }
 
 void Scene::State::take_up_reload() {
@@ -123,6 +131,10 @@ Scene::Scene(Scene&&) noexcept = default;
 Scene& Scene::operator=(Scene&&) noexcept = default;
 Scene::~Scene() = default;
 
+Result<Instance> Scene::create_instance(const ModelRequest& model, const Transform& transform) {
+    return create_instance(model, Key(), transform);
+}
+
 Result<Instance> Scene::create_instance(const ModelRequest& model, const Key& instance_key,
                                         const Transform& transform) {
     return guarded([&] {
@@ -197,8 +209,16 @@ Result<void> Scene::add_to_renderer(std::span<const Instance> instances, const B
 }
 
 Result<void> Scene::remove_from_renderer(Instance instance, const Backend& backend) {
-    return state_->with(instance, [&](const Member& member) {
-        member.state().backends &= ~state_->bit_of(backend);
+    return remove_from_renderer({&instance, 1}, backend);
+}
+
+Result<void> Scene::remove_from_renderer(std::span<const Instance> instances,
+                                         const Backend& backend) {
+    return guarded([&] {
+        const std::uint32_t bit = state_->bit_of(backend);
+        state_->for_each(instances, [bit](const Member& member, std::size_t) {
+            member.state().backends &= ~bit;
+        });
     });
 }
 
@@ -254,6 +274,8 @@ Result<void> Scene::detach(Instance child) {
 Result<void> Scene::set_look(Instance instance, const Look& look) {
     return state_->with(instance, [&look](const Member& member) { member.state().look = look; });
 }
+
+Instance Scene::parent_of(Instance child) const { return state_->attachments.parent_of(child); }
 
 void Scene::set_stage(std::shared_ptr<PoseStage> stage) { state_->stage = std::move(stage); }
 

@@ -97,7 +97,8 @@ Result<Bounds> Scene::bounds(Instance instance, glm::dvec3 origin) const {
         instance, [origin](const Member& member) { return member.state().bounds_from(origin); });
 }
 
-std::optional<Hit> Scene::pick(const Ray& ray, double max_distance) const {
+std::optional<Hit> Scene::pick(const Ray& ray, const PickOptions& options) const {
+    double max_distance = options.max_distance;
     const Ray unit{ray.origin, normalize_or(ray.direction, {0, 0, -1})};
     std::vector<std::pair<float, Member>> candidates;
     for (const std::unique_ptr<Group>& group : state_->table.groups()) {
@@ -114,6 +115,9 @@ std::optional<Hit> Scene::pick(const Ray& ray, double max_distance) const {
     for (const auto& [distance, member] : candidates) {
         if (distance > max_distance) {
             break;
+        }
+        if (options.accepts && !options.accepts(member.state().handle)) {
+            continue;
         }
         if (const std::optional<Hit> hit = hit_instance(member, unit, max_distance)) {
             nearest = hit;

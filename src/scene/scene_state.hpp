@@ -6,6 +6,7 @@
 
 #include <array>
 #include <map>
+#include <set>
 
 namespace cubist {
 
@@ -23,11 +24,13 @@ struct Scene::State {
     std::array<std::weak_ptr<const char>, 32> backends;
     std::vector<Event> events;
     double time = 0;
+    std::set<Diagnostic> logged;
 
     /// 0 for a backend that nothing was ever added to.
     [[nodiscard]] std::uint32_t bit_of(const Backend& backend) const;
     [[nodiscard]] std::uint32_t claim_bit(const Backend& backend);
 
+    void log_once(const Diagnostic& mistake);
     void take_up_reload();
     void replace_model(Group& group, const ModelPtr& model);
     void link_queries(Group& group) const;
@@ -65,10 +68,14 @@ struct Scene::State {
     /// The same for work that changes the pose.
     template <class Work>
     Result<void> change(Instance instance, Work work) {
-        return with(instance, [&work](const Member& member) {
+        Result<void> result = with(instance, [&work](const Member& member) {
             work(member);
             member.state().is_touched = true;
         });
+        if (!result) {
+            log_once(result.error());
+        }
+        return result;
     }
 };
 

@@ -96,12 +96,23 @@ TEST_F(Instances, AStaleHandleDoesNotReachItsSlotsNextOwner) {
     publish("first");
     const Instance old = or_throw(scene.create_instance(toy));
     scene.remove_instance(old);
-    const Instance fresh = or_throw(scene.create_instance(toy));
+    const Instance fresh = or_throw(scene.create_instance(toy, {.position = {0, 2, 0}}));
     ASSERT_EQ(fresh.slot, old.slot);
     EXPECT_EQ(why(scene.set_transform(old, {.position = {5, 0, 0}})),
               "no such instance; it may have been removed");
-    EXPECT_THAT(where(fresh), is_near(0, 0, 0));
+    EXPECT_THAT(where(fresh), is_near(0, 2, 0));
     EXPECT_FALSE(scene.has_instance(Instance{}));
+}
+
+TEST(Mistakes, ReachTheLogOnceEach) {
+    std::vector<std::string> heard;
+    Library library(
+        {.log = [&heard](const Diagnostic& mistake) { heard.push_back(mistake.str()); }});
+    Scene scene(library);
+    const Instance it = or_throw(scene.create_instance(with_clips(puppet(), {})));
+    scene.play(it, "wlak");
+    scene.play(it, "wlak");
+    EXPECT_THAT(heard, testing::ElementsAre(R"(no clip or controller is named "wlak")"));
 }
 
 TEST_F(Instances, ABackendInheritsNothingFromADeadOne) {

@@ -75,7 +75,9 @@ TEST_F(Poses, APickNamesTheNearestInstanceAndItsBone) {
     EXPECT_NEAR(hit->distance, 9.75, 1e-5);
     EXPECT_THAT(hit->point, is_near(glm::dvec3(2, 3.1, 0.25)));
     EXPECT_THAT(hit->normal, is_near(0, 0, 1));
-    EXPECT_FALSE(scene.pick(ray, 9));
+    EXPECT_FALSE(scene.pick(ray, {.max_distance = 9}));
+    EXPECT_EQ(scene.pick(ray, {.accepts = [front](Instance it) { return it != front; }})->instance,
+              behind);
     EXPECT_FALSE(scene.pick({{2, 0, 10}})) << "inside the bounds, where the hand was at rest";
 
     scene.set_bone_visible(front, "arm", false);
@@ -129,7 +131,9 @@ TEST_F(Poses, AttachmentsFollowInTheSameFrameWhateverTheirOrder) {
     scene.advance(2);
     EXPECT_THAT(where(flame), is_near(0, 1.5, -5));
 
+    EXPECT_EQ(scene.parent_of(torch), hero);
     scene.remove_instance(hero);
+    EXPECT_EQ(scene.parent_of(torch), Instance{});
     scene.advance(2);
     EXPECT_THAT(where(flame), is_near(0, 1.5, -5));
     scene.set_transform(torch, {});

@@ -14,6 +14,8 @@ class ClipSampler {
 public:
     /// Without a clip it gives the rest pose. A clip of the host's own must have passed `validate`.
     explicit ClipSampler(ModelPtr model, std::shared_ptr<const Clip> clip = nullptr);
+    ClipSampler(ClipSampler&&) noexcept;
+    ClipSampler& operator=(ClipSampler&&) noexcept;
     ~ClipSampler();
 
     /// The clip loops, holds or ends as it says.

@@ -18,10 +18,10 @@ public:
     Backend& operator=(Backend&&) = default;
     virtual ~Backend() = default;
 
-    /// Lives as long as the backend, and follows it when it is moved.
-    [[nodiscard]] const std::shared_ptr<const char>& identity() const { return identity_; }
-
 private:
+    friend class Scene;
+
+    /// Lives as long as the backend, and follows it when it is moved.
     std::shared_ptr<const char> identity_ = std::make_shared<const char>();
 };
 

@@ -33,11 +33,18 @@ struct Event {
 /// Where a ray meets a posed surface.
 struct Hit {
     Instance instance;
-    /// The bone that weighs most there, by name. Empty for a model without bones.
+    /// The bone that weighs most there, or empty. It lasts until the scene next changes.
     std::string_view bone;
+    /// In blocks, whatever the length of the ray's direction.
     double distance = 0;
     glm::dvec3 point{0};
     glm::vec3 normal{0};
+};
+
+struct PickOptions {
+    double max_distance = 1e30;
+    /// Says which instances can be hit, if not all: not the player's own body, for one.
+    std::function<bool(Instance)> accepts;
 };
 
 /// Answers a Molang query for any instance. Several threads call it at once during `advance`, and
@@ -48,7 +55,8 @@ using QueryFunction = std::function<float(Instance, std::span<const float> argum
 ///
 /// One thread at a time may change a scene, and any number may read it in between. A change to an
 /// instance's pose shows after the next `advance`, which may be of 0 seconds. A call that is given
-/// a stale handle or an unknown name changes nothing, and says so in its result.
+/// a stale handle or an unknown name changes nothing, and says so in its result. If it was to
+/// change a pose, the library's log hears of it too, once for each kind of mistake.
 class Scene {
 public:
     /// The library must outlive the scene.
@@ -59,11 +67,12 @@ public:
 
     // Instances
 
-    /// The model must be published: creating never loads. An earlier instance of that model's key
-    /// with the same instance key is removed. The instance key may be empty.
-    Result<Instance> create_instance(const ModelRequest& model, const Key& instance_key = {},
+    /// The model must be published: creating never loads. The instance follows its reloads.
+    Result<Instance> create_instance(const ModelRequest& model, const Transform& transform = {});
+    /// An earlier instance with the same model key and instance key is removed.
+    Result<Instance> create_instance(const ModelRequest& model, const Key& instance_key,
                                      const Transform& transform = {});
-    /// For a model of the host's own, which no reload replaces.
+    /// For a model of the host's own. No reload replaces it, even if the library loaded it.
     Result<Instance> create_instance(const ModelPtr& model, const Transform& transform = {});
 
     /// One instance for each transform, without keys.
@@ -93,6 +102,7 @@ public:
     Result<void> add_to_renderer(Instance instance, const Backend& backend);
     Result<void> add_to_renderer(std::span<const Instance> instances, const Backend& backend);
     Result<void> remove_from_renderer(Instance instance, const Backend& backend);
+    Result<void> remove_from_renderer(std::span<const Instance> instances, const Backend& backend);
     [[nodiscard]] bool is_rendering(Instance instance, const Backend& backend) const;
 
     // Places
@@ -104,6 +114,7 @@ public:
                                 std::span<const Transform> transforms);
     /// Moves it without the motion that would swing its hair.
     Result<void> teleport(Instance instance, const Transform& transform);
+    /// As it was set. `placement` gives the place in the world.
     [[nodiscard]] Result<Transform> transform(Instance instance) const;
 
     /// Makes `child` follow a bone or locator of `parent`, at `offset` from it.
@@ -111,6 +122,8 @@ public:
                         const Transform& offset = {});
     /// It stays where it is.
     Result<void> detach(Instance child);
+    /// A default handle if it is attached to nothing.
+    [[nodiscard]] Instance parent_of(Instance child) const;
 
     // Playback
 
@@ -185,7 +198,7 @@ public:
     [[nodiscard]] Result<Bounds> bounds(Instance instance, glm::dvec3 origin = {}) const;
 
     /// The nearest visible triangle, from either side and whatever its texels.
-    [[nodiscard]] std::optional<Hit> pick(const Ray& ray, double max_distance = 1e30) const;
+    [[nodiscard]] std::optional<Hit> pick(const Ray& ray, const PickOptions& options = {}) const;
 
     [[nodiscard]] Library& library() const;
 
