@@ -5,8 +5,8 @@
 
 namespace viewer {
 
-cubist::Result<cubist::ModelRequest> request_for(const cubist::cli::ModelArguments& arguments,
-                                                 cubist::Library& library) {
+cubist::Result<cubist::ModelRequest> make_request(const cubist::cli::ModelArguments& arguments,
+                                                  cubist::Library& library) {
     return cubist::guarded([&] { return cubist::cli::request_for(arguments, library); });
 }
 

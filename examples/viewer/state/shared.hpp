@@ -9,7 +9,7 @@ namespace viewer {
 
 /// Makes the files that the arguments name loadable.
 [[nodiscard]] cubist::Result<cubist::ModelRequest>
-request_for(const cubist::cli::ModelArguments& arguments, cubist::Library& library);
+make_request(const cubist::cli::ModelArguments& arguments, cubist::Library& library);
 
 /// Fails, naming the clips that there are, if the model lacks the one that `--animation` names.
 [[nodiscard]] cubist::Result<void> require_clip(const cubist::cli::ModelArguments& arguments,

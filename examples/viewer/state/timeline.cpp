@@ -9,6 +9,7 @@ namespace viewer {
 
 std::vector<std::string> playable_names(const cubist::Model& model) {
     std::vector<std::string> names;
+    names.reserve(model.animations.clips.size() + model.animations.controllers.size());
     std::set<std::string_view> taken{""};
     for (const auto& clip : model.animations.clips) {
         names.push_back(taken.insert(clip->name).second ? clip->name

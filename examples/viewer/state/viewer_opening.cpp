@@ -67,7 +67,7 @@ cubist::Result<void> Viewer::open(const std::filesystem::path& path) {
 
 cubist::Result<void> Viewer::open_model(const cubist::cli::ModelArguments& arguments) {
     std::unique_ptr<Workspace> next = make_workspace({});
-    return request_for(arguments, next->library()).map([&](cubist::ModelRequest request) {
+    return make_request(arguments, next->library()).map([&](cubist::ModelRequest request) {
         next->list_models();
         adopt(std::move(next), [this, arguments] { return open_model(arguments); });
         show(std::move(request));
