@@ -16,6 +16,9 @@ cubist::Result<cubist::gl::FrameStats> Studio::draw(Viewer& viewer, bool is_bare
         painter_.draw(sketch_backdrop(viewer), glm::mat4(1), false);
     }
     cubist::Result<cubist::gl::FrameStats> stats = renderer_.draw(scene, camera);
+    if (viewer.settings().wireframe) {
+        renderer_.draw(scene, camera, {.wireframe = glm::vec4(0.04F, 0.05F, 0.1F, 0.85F)});
+    }
     if (!is_bare) {
         painter_.draw(sketch_ground(viewer), to_clip, true);
     }
