@@ -58,6 +58,7 @@ if(CUBIST_WITH_JAVA)
 endif()
 
 if(CUBIST_WITH_GL)
+  add_subdirectory(gl)
   add_subdirectory(soak)
 endif()
 if(CUBIST_WITH_PHYSICS)

@@ -67,7 +67,7 @@ public:
                            stats.draw_calls, stats.draw_calls == 1 ? "" : "s");
             }
         }
-        write_png(command_.output, darkroom_.read());
+        write(command_.output);
     }
 
     void write_frames() {
@@ -80,11 +80,16 @@ public:
             bar.show("Drawing", index, count);
             scene_.advance(index == 0 ? 0 : 1 / fps);
             darkroom_.draw(scene_, shot);
-            write_png(command_.output / fmt::format("{:0{}}.png", index, digits), darkroom_.read());
+            write(command_.output / fmt::format("{:0{}}.png", index, digits));
         }
     }
 
 private:
+    void write(const std::filesystem::path& path) {
+        open_.refuse_input(path);
+        write_png(path, darkroom_.read());
+    }
+
     /// From the command's time to just before the end, so that the frames of a loop close up.
     [[nodiscard]] std::size_t frames_in_clip(double fps) const {
         constexpr double most = 100'000;

@@ -36,7 +36,10 @@ Camera frame_slot(std::span<const glm::vec3> points, float aspect) {
     for (const glm::vec3& point : points) {
         reach = glm::max(reach, glm::abs(point));
     }
-    const float top = std::max(reach.y, reach.x / aspect);
+    if (std::max(reach.x, reach.y) > 0.51F) {
+        return Camera::framing(points, {0, 0, 1}, aspect, 0);
+    }
+    const float top = 0.5F / std::min(aspect, 1.0F);
     return {.position = {0, 0, 2 * reach.z},
             .projection =
                 glm::orthoRH_NO(-top * aspect, top * aspect, -top, top, reach.z / 2, 4 * reach.z)};
@@ -82,9 +85,9 @@ Camera frame_crowd(const Bounds& bounds, std::size_t count, glm::ivec2 size, glm
     const float figure =
         std::max(bounds.size().y, bounds.size().x / std::sqrt(static_cast<float>(count)));
     const glm::vec3 outward(glm::sign(usual.x), 0, glm::sign(usual.z));
-    const glm::vec3 eye = bounds.center() + outward * (bounds.size() / 2.0F + 1.2F * figure) +
-                          glm::vec3(0, 4.5F * figure, 0);
-    Camera camera = Camera::looking_at(eye, eye - outward - glm::vec3(0, 0.65F, 0), 1);
+    const glm::vec3 eye = bounds.center() + outward * (bounds.size() / 2.0F + 1.1F * figure) +
+                          glm::vec3(0, 2.6F * figure, 0);
+    Camera camera = Camera::looking_at(eye, eye - outward - glm::vec3(0, 0.5F, 0), 1);
 
     Bounds slopes;
     for (const glm::vec3& corner : corners_of(bounds)) {

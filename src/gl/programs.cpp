@@ -10,15 +10,17 @@
 namespace cubist::gl {
 namespace {
 
-constexpr const char* vertex_source =
+constexpr const char* common_source =
 #include "shaders/common.glsl.inc"
+    ;
+
+constexpr const char* vertex_source =
 #include "shaders/skin.glsl.inc"
 // The stage itself
 #include "shaders/model.vert.inc"
     ;
 
 constexpr const char* fragment_source =
-#include "shaders/common.glsl.inc"
 #include "shaders/pictures.glsl.inc"
 // The ways to shade
 #include "shaders/metallic_roughness.glsl.inc"
@@ -68,8 +70,8 @@ Program& Programs::get(Features features) {
 
 /// Returns the compiler's log, in which a host's code has its own line numbers.
 std::string Programs::attach(GLuint program, GLenum stage, Features features) const {
-    std::string text =
-        preamble(stage, features) + (stage == GL_VERTEX_SHADER ? vertex_source : fragment_source);
+    std::string text = preamble(stage, features) + common_source +
+                       (stage == GL_VERTEX_SHADER ? vertex_source : fragment_source);
     if (stage == GL_FRAGMENT_SHADER && features.has(Feature::host_code)) {
         text += "#line 1\n" + host_code_;
     }

@@ -4,4 +4,7 @@ if(TARGET cubist AND CUBIST_WITH_BBMODEL AND CUBIST_WITH_JAVA AND CUBIST_WITH_OB
   target_compile_definitions(test_cli PRIVATE
     CUBIST_PROGRAM="$<TARGET_FILE:cubist>" CUBIST_SAMPLE_PACK="${PROJECT_SOURCE_DIR}/assets/pack")
   add_dependencies(test_cli cubist)
+  if(CUBIST_WITH_GL)
+    cubist_sources(test_cli render_test.cpp)
+  endif()
 endif()

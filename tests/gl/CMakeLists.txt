@@ -1,7 +1,3 @@
-if(NOT CUBIST_WITH_GL)
-  return()
-endif()
-
 add_library(test_studio STATIC)
 cubist_configure(test_studio)
 cubist_sources(test_studio studio.cpp)

@@ -107,7 +107,7 @@ TEST_F(Textures, CutOutsNeitherThinNorDarkenWithDistance) {
                                          {Wrap::repeat, Wrap::repeat, filter});
             for (const float repeats : {1.0F, 5.1F, 9.0F, 21.0F, 100.0F}) {
                 const Image image = picture_of(sheet(fence, {bars}, square({}, 1, repeats)));
-                EXPECT_GE(covered(image), side * side / 8 * 0.9) << repeats;
+                EXPECT_GE(covered(image), 0.9 * side * side / 8) << repeats;
                 if (repeats > 8) {
                     EXPECT_GT(
                         std::ranges::max(image.pixels, {}, [](Rgba pixel) { return pixel.g; }).g,

@@ -1,0 +1,83 @@
+#include "base/failure.hpp"
+#include "cli/program.hpp"
+
+#include <gmock/gmock.h>
+
+namespace cubist::test {
+namespace {
+
+/// A pack with a white block, a flat item and a parent without a surface.
+class RenderCommand : public testing::Test {
+protected:
+    Printed render(const std::string& arguments) {
+        return run_cubist(folder, "render " + arguments);
+    }
+    Image image(std::string_view name) { return or_throw(decode_image(folder.read(name))); }
+
+    const std::string robot = CUBIST_SAMPLE_PACK "/assets/cubist/models/robot.bbmodel --size 64x64";
+    TempFolder folder{{{"pack/pack.mcmeta", R"({"pack": {"pack_format": 46, "description": ""}})"},
+                       {"pack/assets/t/textures/block/white.png", png({16, 16}, white)},
+                       {"pack/assets/t/models/block.json",
+                        R"({"parent": "block/cube_all", "textures": {"all": "t:block/white"}})"},
+                       {"pack/assets/t/models/item.json",
+                        R"({"parent": "item/generated", "textures": {"layer0": "t:block/white"}})"},
+                       {"pack/assets/t/models/parent.json", R"({"textures": {}})"}}};
+};
+
+TEST_F(RenderCommand, APictureIsFramedAndSmoothOnAClearBackground) {
+    ASSERT_EQ(render("t:models/block.json --pack pack --view top --projection orthographic --size "
+                     "100x100 -o top.png")
+                  .status,
+              0);
+    const Image top = image("top.png");
+    // The margin leaves the block 100 / 1.06 pixels.
+    EXPECT_EQ(top.at(1, 50).a, 0);
+    EXPECT_NEAR(top.at(2, 50).a, 0.17 * 255, 20);
+    EXPECT_EQ(top.at(3, 50), white);
+    EXPECT_EQ(top.at(96, 96), white);
+}
+
+TEST_F(RenderCommand, IconsLookLikeTheInventory) {
+    const Printed printed = render("pack --display gui --size 64x64 -o icons");
+    EXPECT_EQ(printed.out, "2 drawn, 1 without a surface, 0 failed\n");
+    const Image block = image("icons/t/models/block.json.png");
+    EXPECT_EQ(block.at(32, 14), white);
+    EXPECT_NEAR(block.at(18, 40).r, 0.65 * 255, 2);
+    EXPECT_NEAR(block.at(46, 40).r, 0.4 * 255, 2);
+    EXPECT_EQ(block.at(1, 32).a, 0);
+    EXPECT_THAT(image("icons/t/models/item.json.png").pixels, testing::Each(white));
+}
+
+TEST_F(RenderCommand, ABrokenModelCostsASheetOnlyItsOwnPicture) {
+    folder.write("pack/assets/t/models/broken.json", "{");
+    const Printed printed = render("pack --size 32x32 -o sheet.png");
+    EXPECT_EQ(printed.status, 1);
+    EXPECT_THAT(printed.err, testing::HasSubstr("t:models/broken.json"));
+    const Image sheet = image("sheet.png");
+    ASSERT_EQ(sheet.size.x, 64);
+    EXPECT_EQ(sheet.at(16, 16).a, 255);
+    EXPECT_EQ(sheet.at(48, 16).a, 255);
+}
+
+TEST_F(RenderCommand, AClipBecomesNumberedFrames) {
+    ASSERT_EQ(render(robot + " --animation walk --fps 4 -o walk").status, 0);
+    EXPECT_NE(image("walk/0000.png"), image("walk/0001.png"));
+    EXPECT_TRUE(std::filesystem::exists(folder / "walk/0003.png"));
+    EXPECT_FALSE(std::filesystem::exists(folder / "walk/0004.png"));
+}
+
+TEST_F(RenderCommand, ALargeCrowdIsAllInView) {
+    EXPECT_THAT(render(robot + " --animation walk --instances 400 --frames 1 -o crowd.png").out,
+                testing::HasSubstr("400 instances, 144000 triangles, 1 draw call"));
+}
+
+TEST_F(RenderCommand, OptionsThatCannotApplyAreBadUsage) {
+    for (const std::string& arguments :
+         {robot + " -o folder", robot + " -o robot.jpg", robot + " --fps 5 -o robot.png",
+          robot + " --view up -o robot.png", std::string("pack --instances 2 -o sheet.png")}) {
+        EXPECT_EQ(render(arguments).status, 2) << arguments;
+    }
+}
+
+} // namespace
+} // namespace cubist::test
