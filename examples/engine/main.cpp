@@ -21,7 +21,7 @@ cubist::Camera camera_for(glm::vec2 size) {
     return cubist::Camera::looking_at({0, 8, 19}, {0, 0, 2.6}, size.x / size.y, 0.56F);
 }
 
-void play_in_window(cubist::Library& library) {
+GLFWwindow* open_window() {
     glfwSetErrorCallback([](int, const char* message) { std::cerr << message << '\n'; });
     if (glfwInit() == GLFW_FALSE) {
         throw std::runtime_error("there is no display: try -o OUT.png");
@@ -37,31 +37,37 @@ void play_in_window(cubist::Library& library) {
     }
     glfwMakeContextCurrent(window);
     glfwSwapInterval(1);
-    glfwSetInputMode(window, GLFW_STICKY_MOUSE_BUTTONS, GLFW_TRUE);
+    return window;
+}
 
+void on_mouse_button(GLFWwindow* window, int button, int action, int /*modifiers*/) {
+    if (button == GLFW_MOUSE_BUTTON_LEFT && action == GLFW_PRESS) {
+        glm::ivec2 size;
+        glm::dvec2 cursor;
+        glfwGetWindowSize(window, &size.x, &size.y);
+        glfwGetCursorPos(window, &cursor.x, &cursor.y);
+        const glm::vec2 share = cursor / glm::dvec2(size);
+        static_cast<engine::Game*>(glfwGetWindowUserPointer(window))
+            ->shoot(camera_for(size).ray_through({2 * share.x - 1, 1 - 2 * share.y}));
+    }
+}
+
+void play_in_window(cubist::Library& library) {
+    GLFWwindow* window = open_window();
     auto renderer = cubist::gl::Renderer::create(glfwGetProcAddress).value();
     engine::Graphics graphics(renderer);
     engine::Game game(library, renderer);
-    bool was_pressed = false;
+    glfwSetWindowUserPointer(window, &game);
+    glfwSetMouseButtonCallback(window, on_mouse_button);
+
     for (double last = glfwGetTime(); glfwWindowShouldClose(window) == GLFW_FALSE;) {
-        glm::ivec2 pixels;
-        glm::ivec2 points;
-        glm::dvec2 cursor;
         glfwPollEvents();
-        glfwGetFramebufferSize(window, &pixels.x, &pixels.y);
-        glfwGetWindowSize(window, &points.x, &points.y);
-        glfwGetCursorPos(window, &cursor.x, &cursor.y);
-        const cubist::Camera camera = camera_for(glm::max(pixels, 1));
-
-        const bool is_pressed = glfwGetMouseButton(window, GLFW_MOUSE_BUTTON_LEFT) == GLFW_PRESS;
-        if (!std::exchange(was_pressed, is_pressed) && is_pressed) {
-            const glm::vec2 share = cursor / glm::dvec2(points);
-            game.shoot(camera.ray_through({2 * share.x - 1, 1 - 2 * share.y}));
-        }
-
         const double now = glfwGetTime();
         game.update(now - std::exchange(last, now));
-        graphics.draw(game, camera, pixels);
+
+        glm::ivec2 size;
+        glfwGetFramebufferSize(window, &size.x, &size.y);
+        graphics.draw(game, camera_for(glm::max(size, 1)), size);
         glfwSwapBuffers(window);
     }
 }
