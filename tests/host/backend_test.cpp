@@ -28,7 +28,7 @@ glm::ivec2 middle_texel(const FlatMesh& mesh, std::size_t first, const Texture& 
     for (const std::uint32_t index : std::span(mesh.indices).subspan(first, 3)) {
         uv += mesh.vertices[index].uv / 3.0F;
     }
-    return glm::ivec2(glm::fract(uv) * glm::vec2(texture.cell_size()));
+    return glm::fract(uv) * glm::vec2(texture.cell_size());
 }
 
 /// Does on the CPU what a Vulkan renderer would, with no help from cubist's skinning.
