@@ -10,11 +10,15 @@ if(CUBIST_BUILD_TESTS)
     COMMAND ${CMAKE_COMMAND} -E tar cf ${zip} --format=zip assets)
   set_tests_properties(examples.modhost.zip PROPERTIES FIXTURES_SETUP modhost_zip)
 
-  add_test(NAME examples.modhost COMMAND cubist-modhost
-    ${PROJECT_SOURCE_DIR}/assets/pack ${mods}/landscape ${zip} ${mods}/broken-crater)
-  file(READ expected.txt expected)
-  string(REGEX REPLACE "[().]" "[\\0]" expected "${expected}")
-  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS expected.txt)
+  add_test(NAME examples.modhost WORKING_DIRECTORY ${mods}
+    COMMAND cubist-modhost ${PROJECT_SOURCE_DIR}/assets/pack landscape ${zip} broken-crater)
   set_tests_properties(examples.modhost PROPERTIES
-    FIXTURES_REQUIRED modhost_zip PASS_REGULAR_EXPRESSION "^${expected}$")
+    FIXTURES_REQUIRED modhost_zip
+    PASS_REGULAR_EXPRESSION [[^8 models loaded, 0 of them unchanged, 1 failed
+  landscape:models/crater.heights \(pack "broken-crater"\) line 2: expected a digit
+Reloading without the broken mods
+8 models loaded, 8 of them unchanged, 0 failed
+The hill comes from .*/taller-hills.zip and is 5 blocks high
+The top of a column shows timber_end bricks
+$]])
 endif()

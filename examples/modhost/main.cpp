@@ -6,7 +6,6 @@
 
 #include <cubist/scene/scene.hpp>
 
-#include <filesystem>
 #include <iostream>
 #include <set>
 #include <string>
@@ -14,28 +13,21 @@
 
 namespace {
 
-using Mods = std::vector<std::filesystem::path>;
+using Mods = std::vector<std::string>;
 
-cubist::PipelineRegistry formats() {
-    // For a connected model: a block shows one form under a like block, and another on top of one.
-    cubist::blocks::Extensions extensions;
-    extensions.connection_types["column"] = [](const cubist::blocks::Joins& joins) {
-        if (joins.up) {
-            return "shaft";
-        }
-        return joins.down ? "capital" : "";
-    };
-
-    auto registry = cubist::PipelineRegistry::built_in(extensions);
-    registry.add({.suffix = ".heights"}, {.name = "heightmap", .load = modhost::load_heightmap});
-    return registry;
+/// A connection type: a block shows one form under a like block, and another on top of one.
+std::string column_form(const cubist::blocks::Joins& joins) {
+    if (joins.up) {
+        return "shaft";
+    }
+    return joins.down ? "capital" : "";
 }
 
 /// Returns the names of the mods that have errors.
 std::set<std::string> reload(cubist::Library& library, const Mods& mods) {
     library.clear_packs();
-    for (const std::filesystem::path& mod : mods) {
-        library.add_pack(mod);
+    for (const std::string& mod : mods) {
+        library.add_pack(mod, {.name = mod});
     }
 
     const cubist::ReloadReport report = library.reload();
@@ -63,7 +55,7 @@ void describe_hill(cubist::Library& library) {
 
 void describe_column(cubist::Library& library) {
     cubist::ModelRequest column = "landscape:blockstates/column.json";
-    column.options.neighbors.add(cubist::offset_of(cubist::Direction::down));
+    column.options.neighbors.add(cubist::Direction::down);
     if (const auto model = library.load(column)) {
         std::cout << "The top of a column shows";
         for (const cubist::Texture& texture : (*model)->textures) {
@@ -82,15 +74,12 @@ int main(int count, char** arguments) {
         return 2;
     }
 
-    cubist::Library library;
-    library.pipelines() = formats();
-    const std::set<std::string> broken = reload(library, mods);
+    cubist::Library library({.extensions = {.connection_types = {{"column", column_form}}}});
+    library.pipelines().add({.suffix = ".heights"},
+                            {.name = "heightmap", .load = modhost::load_heightmap});
 
-    const auto is_broken = [&](const std::filesystem::path& mod) {
-        const auto source = cubist::open_source(mod);
-        return !source || broken.contains((*source)->name());
-    };
-    if (std::erase_if(mods, is_broken) > 0) {
+    const std::set<std::string> broken = reload(library, mods);
+    if (std::erase_if(mods, [&](const std::string& mod) { return broken.contains(mod); }) > 0) {
         std::cout << "Reloading without the broken mods\n";
         reload(library, mods);
     }
