@@ -117,7 +117,7 @@ void Graphics::draw_shadow_map(const cubist::Scene& scene) {
     glBindFramebuffer(GL_FRAMEBUFFER, shadow_framebuffer_);
     glViewport(0, 0, shadow_size, shadow_size);
     glClear(GL_DEPTH_BUFFER_BIT);
-    renderer_.draw(scene, sun_).value();
+    renderer_.draw(scene, sun_, {.pass = cubist::gl::Pass::depth}).value();
 }
 
 void Graphics::draw_ground(const Game& game, const cubist::Camera& camera) const {
