@@ -111,6 +111,15 @@ TEST(Program, WritesNoPictureOfWhatItCannotShow) {
     EXPECT_FALSE(std::filesystem::exists(folder / "out.png"));
 }
 
+TEST(Program, DoesNotWriteOverTheModelsTexture) {
+    const TempFolder pack(box_pack());
+    Process viewer(
+        {VIEWER_PROGRAM, std::string(box_geometry_path), "-o", std::string(box_texture_path)}, {},
+        pack.path());
+    EXPECT_EQ(viewer.wait(), 1);
+    EXPECT_EQ(pack.read(box_texture_path), box_texture(green));
+}
+
 TEST(Program, PrefersThePacksThatAreInstalledBesideIt) {
     const TempFolder prefix(FileMap{
         {"bin/keep", ""},
