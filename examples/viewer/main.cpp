@@ -1,4 +1,5 @@
 #include "cubist/gl/headless.hpp"
+#include "state/shared.hpp"
 #include "ui/app.hpp"
 
 #include <fmt/core.h>
@@ -24,21 +25,17 @@ cubist::Result<void> with_viewer(const Arguments& arguments, cubist::gl::Procedu
     });
 }
 
-bool is_made_from(const Subject& subject, const std::filesystem::path& file) {
-    return std::ranges::any_of(subject.cast().scene.library().files(subject.request()),
-                               [&file](const std::filesystem::path& input) {
-                                   std::error_code absent;
-                                   return std::filesystem::equivalent(input, file, absent);
-                               });
-}
-
 cubist::Result<void> write_picture(const Arguments& arguments, const std::filesystem::path& file) {
     const auto photograph = [&](Studio& studio, Viewer& viewer) -> cubist::Result<void> {
-        if (viewer.subject() != nullptr && !viewer.subject()->cast().model) {
-            return cubist::Error(viewer.subject()->problems().front());
-        }
-        if (viewer.subject() != nullptr && is_made_from(*viewer.subject(), file)) {
-            return cubist::error(file.string() + " is part of the model, so it is not replaced");
+        if (const Subject* subject = viewer.subject()) {
+            if (!subject->cast().model) {
+                return cubist::Error(subject->problems().front());
+            }
+            if (auto allowed =
+                    allow_output(subject->cast().scene.library(), subject->request(), file);
+                !allowed) {
+                return allowed;
+            }
         }
         for (const cubist::Diagnostic& problem : viewer.problems()) {
             fmt::print(stderr, "warning: {}\n", problem.str());

@@ -29,7 +29,7 @@ void export_obj(const OpenModel& open, const ExportCommand& command) {
 
     const std::filesystem::path folder = command.output.parent_path();
     for (const auto& [name, bytes] : beside) {
-        open.refuse_input(folder / name);
+        refuse_input(*open.library, open.request, folder / name);
         refuse_foreign_materials(folder / name);
     }
     for (const auto& [name, bytes] : beside) {
@@ -52,7 +52,7 @@ void export_glb(const OpenModel& open, const ExportCommand& command) {
 
 int run(const ExportCommand& command) {
     const OpenModel open(command.model);
-    open.refuse_input(command.output);
+    refuse_input(*open.library, open.request, command.output);
     const bool is_glb = ends_with_ignoring_case(command.output.string(), ".glb");
     (is_glb ? export_glb : export_obj)(open, command);
     return 0;

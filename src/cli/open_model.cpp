@@ -89,11 +89,12 @@ OpenModel::OpenModel(const ModelArguments& arguments)
     clip = chosen_clip(arguments, *model);
 }
 
-void OpenModel::refuse_input(const std::filesystem::path& output) const {
+void refuse_input(const Library& library, const ModelRequest& model,
+                  const std::filesystem::path& output) {
     if (!std::filesystem::exists(output)) {
         return;
     }
-    for (const std::filesystem::path& input : library->files(request)) {
+    for (const std::filesystem::path& input : library.files(model)) {
         if (std::error_code ignored; std::filesystem::equivalent(input, output, ignored)) {
             fail(fmt::format("will not write over {}, which the model is made from",
                              output.string()));

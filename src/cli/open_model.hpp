@@ -19,15 +19,16 @@ namespace cubist::cli {
 [[nodiscard]] std::shared_ptr<const Clip> chosen_clip(const ModelArguments& arguments,
                                                       const Model& model);
 
+/// Fails if the model was made from that file. Call it before writing one.
+void refuse_input(const Library& library, const ModelRequest& model,
+                  const std::filesystem::path& output);
+
 /// Prints a problem that does not stop the command on standard error.
 void print_warning(const Diagnostic& problem);
 
 /// The model that a command line names. Opening it prints its problems.
 struct OpenModel {
     explicit OpenModel(const ModelArguments& arguments);
-
-    /// Fails if the model was made from that file. Call it before writing one.
-    void refuse_input(const std::filesystem::path& output) const;
 
     std::unique_ptr<Library> library;
     ModelRequest request;

@@ -86,7 +86,7 @@ public:
 
 private:
     void write(const std::filesystem::path& path) {
-        open_.refuse_input(path);
+        refuse_input(*open_.library, open_.request, path);
         write_png(path, darkroom_.read());
     }
 

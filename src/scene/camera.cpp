@@ -89,7 +89,8 @@ Frustum::Frustum(const Camera& camera) {
                glm::transpose(glm::mat4(rows[3] + rows[2], rows[3] - rows[2], rows[3], rows[3]))};
 }
 
-bool Frustum::touches(const Bounds& box) const {
+// Flattened, because glm's operators become SIMD instructions only once they are inlined.
+[[gnu::flatten]] bool Frustum::touches(const Bounds& box) const {
     // Each plane is tested against the corner that lies farthest inside it.
     const auto depths = [&box](const glm::mat4& planes) {
         return glm::max(planes[0] * box.min.x, planes[0] * box.max.x) +

@@ -4,7 +4,8 @@
 
 namespace cubist {
 
-void DrawList::gather(const Scene& scene, const Backend& backend, const Camera& camera) {
+[[gnu::flatten]] void DrawList::gather(const Scene& scene, const Backend& backend,
+                                       const Camera& camera) {
     const Scene::State& state = *scene.state_;
     const std::uint32_t bit = state.bit_of(backend);
     const Frustum frustum(camera);

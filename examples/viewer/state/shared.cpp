@@ -20,4 +20,9 @@ place_crowd(cubist::Scene& scene, const cubist::ModelRequest& model, std::size_t
     return cubist::guarded([&] { return cubist::cli::make_crowd(scene, model, nullptr, count); });
 }
 
+cubist::Result<void> allow_output(const cubist::Library& library, const cubist::ModelRequest& model,
+                                  const std::filesystem::path& file) {
+    return cubist::guarded([&] { cubist::cli::refuse_input(library, model, file); });
+}
+
 } // namespace viewer

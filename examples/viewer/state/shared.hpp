@@ -15,6 +15,11 @@ make_request(const cubist::cli::ModelArguments& arguments, cubist::Library& libr
 [[nodiscard]] cubist::Result<void> require_clip(const cubist::cli::ModelArguments& arguments,
                                                 const cubist::Model& model);
 
+/// Fails if the model was made from that file.
+[[nodiscard]] cubist::Result<void> allow_output(const cubist::Library& library,
+                                                const cubist::ModelRequest& model,
+                                                const std::filesystem::path& file);
+
 /// Instances on a square grid about the origin.
 [[nodiscard]] cubist::Result<cubist::cli::Crowd>
 place_crowd(cubist::Scene& scene, const cubist::ModelRequest& model, std::size_t count);

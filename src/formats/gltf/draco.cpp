@@ -4,6 +4,9 @@
 
 #include <draco/compression/decode.h>
 
+#include <array>
+#include <cstring>
+
 namespace cubist::gltf {
 namespace {
 
@@ -28,14 +31,15 @@ int component_type_of(draco::DataType type) {
 }
 
 DracoMesh::Stream indices_of(const draco::Mesh& mesh) {
-    constexpr std::size_t face_size = sizeof(draco::Mesh::Face);
-    static_assert(face_size == 3 * sizeof(std::uint32_t));
+    constexpr std::size_t face_size = 3 * sizeof(std::uint32_t);
     DracoMesh::Stream stream{{.component_type = TINYGLTF_COMPONENT_TYPE_UNSIGNED_INT,
                               .components = 1,
                               .count = std::size_t{3} * mesh.num_faces()},
                              Bytes(face_size * mesh.num_faces(), '\0')};
     for (draco::FaceIndex face(0); face < mesh.num_faces(); ++face) {
-        std::memcpy(&stream.bytes[face_size * face.value()], &mesh.face(face), face_size);
+        const auto& [first, second, third] = mesh.face(face);
+        const std::array corners{first.value(), second.value(), third.value()};
+        std::memcpy(&stream.bytes[face_size * face.value()], corners.data(), face_size);
     }
     return stream;
 }
