@@ -10,6 +10,8 @@ function(cubist_configure_host target)
       "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wpedantic;-Wshadow;-Wconversion;-Wold-style-cast>"
       "$<$<COMPILE_LANGUAGE:CXX>:-Wnon-virtual-dtor;-Woverloaded-virtual;-Wimplicit-fallthrough>"
       "$<$<COMPILE_LANGUAGE:CXX>:-Wno-sign-conversion;-Wno-missing-field-initializers>"
+      # In a unity build g++ takes each source for a header.
+      $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-subobject-linkage>
       -fno-math-errno
       $<$<BOOL:${CUBIST_STRICT}>:-Werror>)
   endif()
@@ -44,7 +46,7 @@ function(cubist_library name)
   endif()
 endfunction()
 
-# Adds this folder's files to a target. The lint preset reads them as one unit, which is several
+# Adds this folder's files to a target. The presets compile them as one unit, which is several
 # times quicker, so names local to a file must differ within a folder.
 function(cubist_sources target)
   target_sources(${target} PRIVATE ${ARGN})

@@ -1,6 +1,7 @@
 #include "cubist/animation/clip_sampler.hpp"
 
 #include "animation/poser.hpp"
+#include "base/failure.hpp"
 
 #include <algorithm>
 #include <optional>
@@ -15,11 +16,12 @@ struct ClipSampler::State {
     Poser poser;
 
     void restart() {
-        animator.emplace(model, 0);
-        now = 0;
+        Animator fresh(model, 0);
         if (clip) {
-            animator->layers().play(model, clip, {.additive = true});
+            fresh.layers().play(model, clip, {.additive = true});
         }
+        animator = std::move(fresh);
+        now = 0;
     }
 
     /// A behaviour depends on its past, so it is run in the game's ticks up to that time.
@@ -35,6 +37,31 @@ struct ClipSampler::State {
         }
         now = seconds;
     }
+
+    Pose pose_at(double seconds) {
+        seconds = seconds > 0 ? std::min(seconds, 1e12) : 0;
+        if (!animator || seconds < now) {
+            restart();
+        }
+        run_to(seconds);
+        if (Playback* playback = animator->layers().current(0)) {
+            playback->seek(seconds);
+        }
+
+        const Model& data = *model.model;
+        Pose pose{std::vector<BonePose>(data.skeleton.bones.size()),
+                  std::vector<Affine>(data.skeleton.palette_size())};
+        PoseExtent extent;
+        const PoseJob job{&*animator, nullptr, pose.palette.data(), &extent, pose.bones.data()};
+        poser.pose(model, {&job, 1});
+
+        const PoseView view = animator->view(data, pose.palette);
+        pose.morph_weights.assign(view.morph_weights.begin(), view.morph_weights.end());
+        pose.hidden_bones.assign(view.hidden_bones.begin(), view.hidden_bones.end());
+        pose.materials.assign(view.materials.begin(), view.materials.end());
+        pose.textures.assign(view.textures.begin(), view.textures.end());
+        return pose;
+    }
 };
 
 ClipSampler::ClipSampler(ModelPtr model, std::shared_ptr<const Clip> clip)
@@ -44,30 +71,8 @@ ClipSampler::ClipSampler(ClipSampler&&) noexcept = default;
 ClipSampler& ClipSampler::operator=(ClipSampler&&) noexcept = default;
 ClipSampler::~ClipSampler() = default;
 
-Pose ClipSampler::at(double seconds) {
-    State& state = *state_;
-    seconds = seconds > 0 ? std::min(seconds, 1e12) : 0;
-    if (!state.animator || seconds < state.now) {
-        state.restart();
-    }
-    state.run_to(seconds);
-    if (Playback* playback = state.animator->layers().current(0)) {
-        playback->seek(seconds);
-    }
-
-    const Model& model = *state.model.model;
-    Pose pose{std::vector<BonePose>(model.skeleton.bones.size()),
-              std::vector<Affine>(model.skeleton.palette_size())};
-    PoseExtent extent;
-    const PoseJob job{&*state.animator, nullptr, pose.palette.data(), &extent, pose.bones.data()};
-    state.poser.pose(state.model, {&job, 1});
-
-    const PoseView view = state.animator->view(model, pose.palette);
-    pose.morph_weights.assign(view.morph_weights.begin(), view.morph_weights.end());
-    pose.hidden_bones.assign(view.hidden_bones.begin(), view.hidden_bones.end());
-    pose.materials.assign(view.materials.begin(), view.materials.end());
-    pose.textures.assign(view.textures.begin(), view.textures.end());
-    return pose;
+Result<Pose> ClipSampler::at(double seconds) {
+    return guarded([&] { return state_->pose_at(seconds); });
 }
 
 } // namespace cubist

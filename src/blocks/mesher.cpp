@@ -47,8 +47,8 @@ void check_volume(const Volume& volume, const Limits& limits) {
 /// Meshes one volume. It first finds the faces that show, so that the mesh is allocated once.
 class VolumeMesher {
 public:
-    VolumeMesher(const Palette& palette, const Volume& volume, const MeshSettings& settings)
-        : palette_(palette), volume_(volume), settings_(settings),
+    VolumeMesher(const Palette& palette, const Volume& volume, const MeshOptions& options)
+        : palette_(palette), volume_(volume), options_(options),
           strides_(1, std::ptrdiff_t{volume.size.x + 2} * (volume.size.z + 2), volume.size.x + 2) {}
 
     Model mesh(BlockView block_at) {
@@ -132,9 +132,9 @@ private:
                     shown_.push_back({&face, position});
                 }
             }
-            if (4 * shown_.size() > palette_.session().settings().limits.vertices) {
-                check_limit(4 * shown_.size(), palette_.session().settings().limits.vertices,
-                            "vertices", "vertices");
+            if (4 * shown_.size() > palette_.session().limits().vertices) {
+                check_limit(4 * shown_.size(), palette_.session().limits().vertices, "vertices",
+                            "vertices");
             }
         }
     }
@@ -203,7 +203,7 @@ private:
         const Rgba color = color_of(shown, look_of(*cell));
         std::array<Rgba, 4> colors{color, color, color, color};
         glm::vec4 light(1);
-        const glm::vec4 corners = settings_.ambient_occlusion && face.takes_occlusion
+        const glm::vec4 corners = options_.ambient_occlusion && face.takes_occlusion
                                       ? corner_light(face, cell)
                                       : glm::vec4(1);
         for (int index = 0; index < 4 && corners != glm::vec4(1); ++index) {
@@ -221,7 +221,7 @@ private:
 
     const Palette& palette_;
     Volume volume_;
-    MeshSettings settings_;
+    MeshOptions options_;
     glm::vec<3, std::ptrdiff_t> strides_;
     /// The volume and one block more on every side.
     std::vector<Cell> cells_;
@@ -245,19 +245,19 @@ std::vector<Diagnostic> Mesher::diagnostics() const {
 }
 
 Result<ModelPtr> Mesher::mesh(const Volume& volume, BlockView block_at,
-                              const MeshSettings& settings) const {
+                              const MeshOptions& options) const {
     return guarded([&] {
-        const Limits& limits = palette_->session().settings().limits;
+        const Limits& limits = palette_->session().limits();
         check_volume(volume, limits);
-        return or_throw(freeze(VolumeMesher(*palette_, volume, settings).mesh(block_at), limits));
+        return or_throw(freeze(VolumeMesher(*palette_, volume, options).mesh(block_at), limits));
     });
 }
 
 std::vector<Result<ModelPtr>> Mesher::mesh_all(std::span<const Volume> volumes, BlockView block_at,
-                                               const MeshSettings& settings) const {
+                                               const MeshOptions& options) const {
     std::vector<Result<ModelPtr>> models(volumes.size());
     palette_->session().executor().run(volumes.size(), [&](std::size_t index) {
-        models[index] = mesh(volumes[index], block_at, settings);
+        models[index] = mesh(volumes[index], block_at, options);
     });
     return models;
 }

@@ -23,8 +23,8 @@ geyser::Report convert_with_bar(const ConvertCommand& command) {
                          .base_items = {command.base_items.begin(), command.base_items.end()},
                          .mappings = static_cast<geyser::MappingsFormat>(command.mappings),
                          .pack_format = command.beneath.format,
-                         .on_progress = [&bar](const geyser::Progress& progress) {
-                             bar.show(progress.stage, progress.done, progress.total);
+                         .on_progress = [&bar](const Progress& progress) {
+                             bar.show(progress);
                              return true;
                          }}));
 }

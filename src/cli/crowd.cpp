@@ -11,8 +11,9 @@ namespace cubist::cli {
 Crowd make_crowd(Scene& scene, const ModelRequest& model, const std::shared_ptr<const Clip>& clip,
                  std::size_t count, const Transform& base, double framed_time) {
     const ModelPtr loaded = or_throw(scene.library().model(model));
-    const Bounds one = posed_bounds(*loaded, ClipSampler(loaded, clip).at(framed_time).view())
-                           .transformed(base.relative_to({}));
+    const Bounds one =
+        posed_bounds(*loaded, or_throw(ClipSampler(loaded, clip).at(framed_time)).view())
+            .transformed(base.matrix());
     const double spacing =
         one.empty() ? 1 : 1.5 * std::max({one.size().x, one.size().z, one.size().y / 2});
     const auto columns = static_cast<std::size_t>(std::ceil(std::sqrt(count)));

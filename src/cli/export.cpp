@@ -22,9 +22,9 @@ void refuse_foreign_materials(const std::filesystem::path& file) {
 }
 
 void export_obj(const OpenModel& open, const ExportCommand& command) {
-    const Pose pose = ClipSampler(open.model, open.clip).at(command.model.time);
+    const Pose pose = or_throw(ClipSampler(open.model, open.clip).at(command.model.time));
     const std::string stem = command.output.stem().string();
-    FileMap beside = or_throw(write_obj(*open.model, pose.view(), stem, *open.library->executor()));
+    FileMap beside = or_throw(write_obj(open.model, pose.view(), stem, open.library->executor()));
     const Bytes geometry = std::move(beside.extract(stem + ".obj").mapped());
 
     const std::filesystem::path folder = command.output.parent_path();
@@ -44,8 +44,7 @@ void export_glb(const OpenModel& open, const ExportCommand& command) {
         print_warning({.severity = Severity::warning,
                        .message = "a GLB holds every clip, so --animation has no effect"});
     }
-    or_throw(
-        write_file(command.output, or_throw(write_glb(open.model, *open.library->executor()))));
+    or_throw(write_file(command.output, or_throw(write_glb(open.model, open.library->executor()))));
 }
 
 } // namespace

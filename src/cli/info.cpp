@@ -1,3 +1,4 @@
+#include "base/failure.hpp"
 #include "base/text.hpp"
 #include "cli/commands.hpp"
 #include "cli/json_output.hpp"
@@ -79,7 +80,7 @@ OutputJson describe(const OpenModel& open, double time) {
             {"vertices", model.mesh.vertices.size()},
             {"triangles", model.mesh.indices.size() / 3},
             {"bounds", describe_bounds(posed_bounds(
-                           model, ClipSampler(open.model, open.clip).at(time).view()))},
+                           model, or_throw(ClipSampler(open.model, open.clip).at(time)).view()))},
             {"bodies", model.bodies.size()},
             {"meshes", describe_each(model.mesh.parts, mesh)},
             {"textures", describe_each(model.textures, texture)},

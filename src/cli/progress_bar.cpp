@@ -21,11 +21,12 @@ ProgressBar::~ProgressBar() {
     }
 }
 
-void ProgressBar::show(std::string_view label, std::size_t done, std::size_t total) {
+void ProgressBar::show(const Progress& progress) {
     if (!is_terminal_) {
         return;
     }
     constexpr std::size_t width = 30;
+    const auto& [label, done, total] = progress;
     const std::size_t percent = total == 0 ? 100 : 100 * std::min(done, total) / total;
     std::string line = fmt::format("[{:<{}}] {:3}% {}", std::string(width * percent / 100, '#'),
                                    width, percent, label);

@@ -1,8 +1,8 @@
 #pragma once
 
-#include <cstddef>
+#include "cubist/base/progress.hpp"
+
 #include <string>
-#include <string_view>
 
 namespace cubist::cli {
 
@@ -15,7 +15,7 @@ public:
     ~ProgressBar();
 
     /// Writes only when the line changes, so it may be called for every step.
-    void show(std::string_view label, std::size_t done, std::size_t total);
+    void show(const Progress& progress);
 
 private:
     bool is_terminal_;

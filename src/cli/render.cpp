@@ -77,7 +77,7 @@ public:
         const std::size_t digits = std::max<std::size_t>(std::to_string(count - 1).size(), 4);
         ProgressBar bar;
         for (std::size_t index = 0; index < count; ++index) {
-            bar.show("Drawing", index, count);
+            bar.show({"Drawing", static_cast<std::size_t>(index), static_cast<std::size_t>(count)});
             scene_.advance(index == 0 ? 0 : 1 / fps);
             darkroom_.draw(scene_, shot);
             write(command_.output / fmt::format("{:0{}}.png", index, digits));
@@ -113,9 +113,10 @@ private:
                       std::floor(most_points / static_cast<double>(points.size() + 1))});
         ClipSampler sampler(open_.model, open_.clip);
         for (int sample = 1; sample <= samples; ++sample) {
-            add_points(*open_.model,
-                       sampler.at(command_.model.time + seconds * sample / samples).view(),
-                       transform_, points);
+            add_points(
+                *open_.model,
+                or_throw(sampler.at(command_.model.time + seconds * sample / samples)).view(),
+                transform_, points);
         }
         return points;
     }

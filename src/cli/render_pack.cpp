@@ -31,7 +31,7 @@ public:
             loaded[index] = session->load({keys[index], {.item = command_.model.item}});
         });
 
-        Library round({.executor = library_.executor()});
+        Library round({.executor = library_.options().executor});
         std::vector<Result<Image>> icons;
         for (std::size_t index = 0; index < keys.size(); ++index) {
             problems_.insert(loaded[index].diagnostics.begin(), loaded[index].diagnostics.end());
@@ -91,7 +91,7 @@ Tally draw_all(IconMaker& maker, std::span<const Key> keys,
     Tally tally;
     ProgressBar bar;
     for (std::size_t first = 0; first < keys.size(); first += models_per_round) {
-        bar.show("Drawing", first, keys.size());
+        bar.show({"Drawing", first, keys.size()});
         const auto round = keys.subspan(first, std::min(models_per_round, keys.size() - first));
         std::vector<Result<Image>> icons = maker.make(round);
         for (std::size_t index = 0; index < round.size(); ++index) {

@@ -54,7 +54,7 @@ Transform display_transform(const Model& model, std::optional<DisplaySlot> slot)
 void add_points(const Model& model, const PoseView& pose, const Transform& transform,
                 std::vector<glm::vec3>& points) {
     const FlatMesh mesh = posed_mesh(model, pose);
-    const Affine to_world = transform.relative_to({});
+    const Affine to_world = transform.matrix();
     std::vector<bool> is_added(mesh.vertices.size());
     for (const std::uint32_t vertex : mesh.indices) {
         if (!is_added[vertex]) {

@@ -1,9 +1,8 @@
 #include "geyser/inputs.hpp"
 
 #include "base/failure.hpp"
+#include "base/progress.hpp"
 #include "cubist/pipeline/pipeline_registry.hpp"
-
-#include <atomic>
 
 namespace cubist::geyser {
 namespace {
@@ -48,9 +47,9 @@ Sessions::Sessions(std::vector<SourcePtr> sources, const Options& options, bool 
 std::shared_ptr<const LoadSession> Sessions::current() {
     const std::scoped_lock lock(mutex_);
     if (!session_) {
-        session_ = std::make_shared<LoadSession>(
-            stacked(sources_, options_), std::make_shared<PipelineRegistry>(), options_.executor,
-            LoadSettings{options_.limits, keep_pixels_});
+        session_ = std::make_shared<LoadSession>(stacked(sources_, options_),
+                                                 std::make_shared<PipelineRegistry>(),
+                                                 options_.executor, keep_pixels_);
     }
     return session_;
 }
@@ -110,25 +109,9 @@ Inputs::Inputs(const Options& given)
 
 void Inputs::run(std::string_view stage, std::size_t count,
                  FunctionRef<void(std::size_t)> task) const {
-    std::mutex mutex;
-    std::atomic<bool> is_cancelled = false;
-    Progress progress{stage, 0, count};
-    const auto advance = [&](std::size_t steps) {
-        const std::scoped_lock lock(mutex);
-        progress.done += steps;
-        is_cancelled =
-            is_cancelled || (options.on_progress && count > 0 && !options.on_progress(progress));
-        if (is_cancelled) {
-            fail("the conversion was cancelled");
-        }
-    };
-    advance(0);
-    parallel_for(*options.executor, count, [&](std::size_t index) {
-        if (!is_cancelled) {
-            task(index);
-            advance(1);
-        }
-    });
+    if (!run_stage(*options.executor, stage, count, options.on_progress, task)) {
+        fail("the conversion was cancelled");
+    }
 }
 
 std::vector<Key> json_files(const PackStack& packs, std::string_view folder,

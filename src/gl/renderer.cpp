@@ -41,7 +41,7 @@ public:
             const Result<void> fits = guarded([&] { lay_out(batch, scene.time(), stats); });
             all_fit = all_fit ? fits : all_fit;
         }
-        frame_.upload(*scene.library().executor(), options.lighting.daylight);
+        frame_.upload(scene.library().executor(), options.lighting.daylight);
         painter_.paint(frame_, *atlas_, camera, options, stats);
         or_throw(all_fit);
         stats.resident_models = models_.size();
@@ -66,7 +66,7 @@ private:
     }
 
     void lay_out(const DrawBatch& batch, double time, FrameStats& stats) {
-        const ModelPtr& model = *batch.model;
+        const ModelPtr& model = batch.model;
         auto resident = models_.find(model.get());
         const bool is_new = resident == models_.end();
         if (stats.uploaded_bytes > upload_budget_ &&

@@ -2,7 +2,7 @@
 
 #include "base/failure.hpp"
 #include "base/hash.hpp"
-#include "resource/read_log.hpp"
+#include "loading/logged_load.hpp"
 
 #include <fmt/core.h>
 
@@ -57,14 +57,19 @@ struct LoadSession::Cache {
 };
 
 LoadSession::LoadSession(PackStack packs, std::shared_ptr<const Router> router,
-                         std::shared_ptr<Executor> executor, const LoadSettings& settings)
+                         std::shared_ptr<Executor> executor, bool keep_pixels)
     : packs_(std::move(packs)), router_(std::move(router)), executor_(std::move(executor)),
-      settings_(settings), cache_(std::make_unique<Cache>()) {}
+      keep_pixels_(keep_pixels), cache_(std::make_unique<Cache>()) {}
 
 LoadSession::~LoadSession() = default;
 
 LoadOutcome LoadSession::load(const ModelRequest& request) const {
     return LoadContext(*this, request).run_loader();
+}
+
+LoggedLoad LoggedLoad::run(const LoadSession& session, const ModelRequest& request) {
+    LoadContext context(session, request);
+    return {context.run_loader(), context.reads_};
 }
 
 LoadContext::LoadContext(const LoadSession& session, ModelRequest request,
@@ -88,12 +93,13 @@ LoadOutcome LoadContext::run_loader() {
     if (!frozen) {
         frozen.error() = located(std::move(frozen.error()));
     }
-    return {std::move(frozen), diagnostics(), reads_};
+    return {std::move(frozen), diagnostics()};
 }
 
 LoadOutcome LoadContext::load_quietly(const ModelRequest& request) {
-    LoadOutcome outcome = LoadContext(session_, request, this).run_loader();
-    reads_->include(outcome.reads);
+    LoadContext inner(session_, request, this);
+    LoadOutcome outcome = inner.run_loader();
+    reads_->include(inner.reads_);
     return outcome;
 }
 
@@ -134,7 +140,7 @@ Result<Texture> LoadContext::decode_texture(std::string name, std::string_view b
         const glm::ivec2 size = or_throw(image_size(bytes));
         const std::size_t pixels = static_cast<std::size_t>(size.x) * size.y;
         check_limit(pixels, limits().image_pixels, "pixels", "image_pixels");
-        if (!session_.settings().keep_pixels) {
+        if (!session_.keep_pixels_) {
             return Texture{.name = std::move(name), .size = size, .hash = hash_bytes(bytes)};
         }
         charge_pixels(pixels);

@@ -1,3 +1,3 @@
 cubist_sources(cubist_core
-  cube.cpp display.cpp easing.cpp model.cpp model_builder.cpp validate_animations.cpp
+  cube.cpp display.cpp easing.cpp model.cpp model_builder.cpp names.cpp validate_animations.cpp
   validate_model.cpp)

@@ -43,6 +43,6 @@ Transform Display::transform(DisplaySlot slot) const {
     return {translation - rotation * (scale * pivot), rotation, scale};
 }
 
-Affine Display::matrix(DisplaySlot slot) const { return transform(slot).relative_to({}); }
+Affine Display::matrix(DisplaySlot slot) const { return transform(slot).matrix(); }
 
 } // namespace cubist

@@ -2,8 +2,6 @@
 
 #include "base/hash.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <bit>
 
@@ -167,15 +165,6 @@ Model ModelBuilder::finish() && {
         }
     }
     return std::move(model_);
-}
-
-std::string UniqueNames::take(std::string_view wanted) {
-    const auto [first, is_new] = uses_.emplace(wanted, 1);
-    std::string name(wanted);
-    for (bool is_free = is_new; !is_free; is_free = uses_.emplace(name, 1).second) {
-        name = fmt::format("{}.{}", wanted, ++first->second);
-    }
-    return name;
 }
 
 } // namespace cubist

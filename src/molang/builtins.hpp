@@ -12,7 +12,7 @@ struct Resources {
     /// The state of the random numbers.
     std::uint64_t& random;
     /// How many more instructions loops may repeat, and dice may be rolled.
-    std::int64_t fuel = std::int64_t{1} << 18;
+    std::int64_t& fuel;
 };
 
 /// A `math.` function. Exactly one of `pure` and `random` is set. The result may not be finite.

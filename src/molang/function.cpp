@@ -57,7 +57,7 @@ float wave_at(float degrees, const Instruction& wave) {
 float run(const Code& code, const Slot* slots, Context& context) {
     std::array<float, frame_size> frame;
     std::fill_n(frame.rbegin(), code.temps, unset);
-    Resources resources{context.random};
+    Resources resources{context.random, context.steps_left};
 
     for (const Instruction* step = code.instructions.data();; ++step) {
         float* const r = &frame[step->target];

@@ -76,8 +76,8 @@ void Actor::take_up(const ModelPtr& model, std::vector<Diagnostic>& problems) {
 
 void Actor::prepare(const StagePose& pose, const Settings& settings,
                     std::vector<Diagnostic>& problems) {
-    if (*pose.model != model_) {
-        take_up(*pose.model, problems);
+    if (pose.model != model_) {
+        take_up(pose.model, problems);
     }
     const bool wants_bodies = settings.model_bodies && !model_->bodies.empty();
     is_sound_ = (!wants_bodies && !ragdoll_) || is_within_reason(pose);

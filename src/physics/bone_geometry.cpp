@@ -1,9 +1,5 @@
 #include "physics/bone_geometry.hpp"
 
-#include "base/failure.hpp"
-
-#include <fmt/core.h>
-
 namespace cubist::physics {
 
 void each_bone_vertex(const Model& model, FunctionRef<void(BoneIndex, glm::vec3)> visit) {
@@ -33,14 +29,6 @@ std::vector<bool> bones_moved_by_bodies(const Model& model) {
         moved[bone] = moved[bone] || (parent != no_bone && moved[parent]);
     }
     return moved;
-}
-
-BoneIndex bone_named(const Model& model, std::string_view name) {
-    const std::optional<BoneIndex> bone = model.skeleton.find_bone(name);
-    if (!bone) {
-        fail(fmt::format("the model has no bone \"{}\"", name));
-    }
-    return *bone;
 }
 
 } // namespace cubist::physics

@@ -3,7 +3,6 @@
 #include "cubist/base/function_ref.hpp"
 #include "cubist/model/model.hpp"
 
-#include <string_view>
 #include <vector>
 
 namespace cubist::physics {
@@ -13,8 +12,5 @@ void each_bone_vertex(const Model& model, FunctionRef<void(BoneIndex, glm::vec3)
 
 /// For each bone, whether one of the model's own bodies drives it or a bone above it.
 [[nodiscard]] std::vector<bool> bones_moved_by_bodies(const Model& model);
-
-/// Fails if there is none.
-[[nodiscard]] BoneIndex bone_named(const Model& model, std::string_view name);
 
 } // namespace cubist::physics

@@ -1,6 +1,7 @@
 #include "physics/limbs.hpp"
 
 #include "base/failure.hpp"
+#include "model/names.hpp"
 #include "physics/bone_geometry.hpp"
 
 #include <algorithm>
@@ -105,7 +106,7 @@ Anatomy find_anatomy(const Model& model, std::span<const Affine> matrices,
     std::vector<Points> points = points_by_bone(model, matrices);
     std::vector<bool> chosen(points.size());
     for (const std::string& name : named_bones) {
-        chosen[bone_named(model, name)] = true;
+        chosen[bone_named(model.skeleton, name)] = true;
     }
     if (named_bones.empty()) {
         for (const BoneIndex bone : largest_bones(points, matrices)) {

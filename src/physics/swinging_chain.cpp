@@ -1,6 +1,7 @@
 #include "physics/swinging_chain.hpp"
 
 #include "base/failure.hpp"
+#include "model/names.hpp"
 #include "physics/bone_geometry.hpp"
 #include "physics/wireframe.hpp"
 
@@ -88,7 +89,7 @@ SwingingChain::SwingingChain(const Model& model, const Chain& chain)
         fail("a chain needs at least one bone");
     }
     for (const std::string& name : chain.bones) {
-        links_.push_back({bone_named(model, name)});
+        links_.push_back({bone_named(model.skeleton, name)});
     }
     const std::vector<Bone>& bones = model.skeleton.bones;
     std::vector<std::uint16_t> link_of(bones.size(), no_bone);
@@ -109,7 +110,7 @@ SwingingChain::SwingingChain(const Model& model, const Chain& chain)
     }
     tip_ = chain.tip ? finite_point(*chain.tip) : find_tip(model, links_.back().bone);
     for (const Collider& collider : chain.colliders) {
-        capsules_.push_back({bone_named(model, collider.bone),
+        capsules_.push_back({bone_named(model.skeleton, collider.bone),
                              within(collider.radius, 0.0F, 1e3F),
                              {finite_point(collider.start), finite_point(collider.end)}});
     }

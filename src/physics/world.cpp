@@ -93,7 +93,7 @@ struct World::State {
         light_turns.clear();
         ragdolls.clear();
         for (const StagePose& pose : poses) {
-            Actor& actor = find_or_add(pose.instance, *pose.model);
+            Actor& actor = find_or_add(pose.instance, pose.model);
             slots[pose.instance.slot].is_present = true;
             actor.prepare(pose, environment.settings, problems);
             const auto [ragdoll, bodies] = actor.assemblies();

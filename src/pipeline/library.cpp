@@ -35,6 +35,7 @@ struct Library::State {
     std::vector<ModelRequest> asked;
     std::unordered_set<ModelRequest> was_asked;
     std::shared_ptr<Snapshot> published = std::make_shared<Snapshot>(Snapshot{setup});
+    std::uint64_t revision = 0;
     std::shared_ptr<const LoadSession> session;
     /// What `session` was made from.
     Setup session_setup = setup;
@@ -121,7 +122,7 @@ Result<Key> Library::add_file(const std::filesystem::path& file) {
 
 PipelineRegistry& Library::pipelines() { return state_->setup.pipelines(); }
 
-std::shared_ptr<Library::Snapshot> Library::prepare(const ReloadProgress& progress) const {
+std::shared_ptr<Library::Snapshot> Library::prepare(const ProgressFunction& progress) const {
     std::unique_lock lock(state_->mutex);
     auto snapshot = std::make_shared<Snapshot>(Snapshot{state_->setup});
     const std::vector<ModelRequest> asked = state_->asked;
@@ -158,6 +159,7 @@ ReloadReport Library::publish(std::shared_ptr<Snapshot> prepared) {
     state_->session_setup = prepared->setup;
     ReloadReport report = prepared->report;
     std::swap(state_->published, prepared);
+    ++state_->revision;
     lock.unlock();
     state_->log(report.diagnostics);
     return report;
@@ -190,7 +192,7 @@ Result<ModelPtr> Library::load(const ModelRequest& request) {
     }
     const std::shared_ptr<const LoadSession> session = state_->current_session();
     lock.unlock();
-    ModelEntry fresh{session->load(request)};
+    ModelEntry fresh{LoggedLoad::run(*session, request)};
     const bool is_absent =
         !fresh.outcome.model && (fresh.outcome.reads->missed(request.key) ||
                                  session->router().resolve(request.key) == nullptr);
@@ -286,6 +288,11 @@ Result<std::vector<Key>> Library::available_models() const {
     });
 }
 
+std::uint64_t Library::revision() const {
+    const std::scoped_lock lock(state_->mutex);
+    return state_->revision;
+}
+
 std::shared_ptr<Atlas> Library::atlas() const {
     const std::scoped_lock lock(state_->mutex);
     return state_->published->atlas;
@@ -297,7 +304,5 @@ std::shared_ptr<const LoadSession> Library::session() const {
 }
 
 const LibraryOptions& Library::options() const { return state_->options; }
-
-const std::shared_ptr<Executor>& Library::executor() const { return state_->options.executor; }
 
 } // namespace cubist

@@ -1,4 +1,4 @@
-#include "base/failure.hpp"
+#include "base/progress.hpp"
 #include "pipeline/snapshot.hpp"
 #include "resource/read_log.hpp"
 
@@ -41,21 +41,15 @@ void add_to_atlas(std::span<const ModelEntry> entries, Atlas& atlas) {
 }
 
 bool load_models(Library::Snapshot& snapshot, const std::vector<ModelRequest>& requests,
-                 const Library::Snapshot& earlier, const ReloadProgress& progress) {
+                 const Library::Snapshot& earlier, const ProgressFunction& progress) {
     const LoadSession& session = *snapshot.session;
     const ModelEntries& previous = earlier.models;
-    const bool may_keep = earlier.setup.pipelines().is_same_as(snapshot.setup.pipelines());
+    const bool may_keep = snapshot.setup.has_pipelines_of(earlier.setup);
     ChangeFinder changes(session.packs());
     std::vector<ModelEntry> entries(requests.size());
     std::atomic<std::size_t> unchanged = 0;
-    std::atomic<bool> cancelled = false;
-    std::mutex progress_mutex;
-    std::size_t done = 0;
 
-    parallel_for(session.executor(), requests.size(), [&](std::size_t index) {
-        if (cancelled) {
-            return;
-        }
+    const auto load = [&](std::size_t index) {
         const ModelRequest& request = requests[index];
         const auto found = previous.find(request);
         const ModelEntry* old = found == previous.end() ? nullptr : &found->second;
@@ -66,22 +60,13 @@ bool load_models(Library::Snapshot& snapshot, const std::vector<ModelRequest>& r
             entry = *old;
             ++unchanged;
         } else {
-            entry.outcome = session.load(request);
+            entry.outcome = LoggedLoad::run(session, request);
         }
         if (!entry.outcome.model && old != nullptr && !entry.outcome.reads->missed(request.key)) {
             entry.last_good = old->model().value_or(ModelPtr());
         }
-        if (progress) {
-            const std::scoped_lock lock(progress_mutex);
-            if (!cancelled) {
-                const Result<bool> goes_on =
-                    guarded([&] { return progress(++done, requests.size()); });
-                cancelled = !goes_on.value_or(false);
-                or_throw(goes_on);
-            }
-        }
-    });
-    if (cancelled) {
+    };
+    if (!run_stage(session.executor(), "Loading models", requests.size(), progress, load)) {
         return false;
     }
 

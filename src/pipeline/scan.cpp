@@ -17,7 +17,7 @@ std::vector<ModelRequest> scan_packs(Library::Snapshot& snapshot, Scan scan,
     std::vector<Diagnostic>& diagnostics = snapshot.report.diagnostics;
     std::ranges::copy(packs.listing_errors(), std::back_inserter(diagnostics));
     if (scan == Scan::proxy) {
-        snapshot.proxy = ModelProxy(packs, files, snapshot.session->settings().limits, diagnostics);
+        snapshot.proxy = ModelProxy(packs, files, snapshot.session->limits(), diagnostics);
     }
 
     std::vector<ModelRequest> requests;

@@ -65,9 +65,9 @@ std::shared_ptr<const LoadSession> Setup::open(const LibraryOptions& options,
         std::ranges::move(source ? packs.push(*source, mount.options) : std::vector{source.error()},
                           std::back_inserter(problems));
     }
-    return std::make_shared<const LoadSession>(
-        std::move(packs), std::make_shared<PipelineRegistry>(pipelines_), options.executor,
-        LoadSettings{options.limits, options.keep_pixels});
+    return std::make_shared<const LoadSession>(std::move(packs),
+                                               std::make_shared<PipelineRegistry>(pipelines_),
+                                               options.executor, options.keep_pixels);
 }
 
 } // namespace cubist

@@ -22,9 +22,13 @@ public:
     [[nodiscard]] const PipelineRegistry& pipelines() const { return pipelines_; }
     [[nodiscard]] PipelineRegistry& pipelines() { return pipelines_; }
 
+    [[nodiscard]] bool has_pipelines_of(const Setup& other) const {
+        return pipelines_.is_same_as(other.pipelines_);
+    }
+
     /// Whether it is a copy of `other`, and neither has changed since.
     [[nodiscard]] bool is_same_as(const Setup& other) const {
-        return mount_changes_ == other.mount_changes_ && pipelines_.is_same_as(other.pipelines_);
+        return mount_changes_ == other.mount_changes_ && has_pipelines_of(other);
     }
 
     /// Opens each folder and zip anew.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "cubist/pipeline/library.hpp"
+#include "loading/logged_load.hpp"
 #include "pipeline/setup.hpp"
 #include "resource/model_proxy.hpp"
 
@@ -10,7 +11,7 @@ namespace cubist {
 
 /// The latest load of one request.
 struct ModelEntry {
-    LoadOutcome outcome;
+    LoggedLoad outcome;
     /// What it gave before, if it has now failed.
     ModelPtr last_good;
 
@@ -41,7 +42,7 @@ struct Library::Snapshot {
 /// not changed is kept. False if it was cancelled.
 [[nodiscard]] bool load_models(Library::Snapshot& snapshot,
                                const std::vector<ModelRequest>& requests,
-                               const Library::Snapshot& earlier, const ReloadProgress& progress);
+                               const Library::Snapshot& earlier, const ProgressFunction& progress);
 
 void add_to_atlas(std::span<const ModelEntry> entries, Atlas& atlas);
 

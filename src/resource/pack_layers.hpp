@@ -29,6 +29,7 @@ public:
 
     [[nodiscard]] std::vector<Diagnostic> push(const SourcePtr& source, const PackOptions& options);
 
+    [[nodiscard]] const Limits& limits() const { return limits_; }
     [[nodiscard]] int pack_format() const { return pack_format_; }
     [[nodiscard]] std::size_t size() const { return layers_.size(); }
     [[nodiscard]] const std::string& pack(std::size_t layer) const { return layers_[layer].pack; }

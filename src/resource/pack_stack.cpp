@@ -73,6 +73,8 @@ std::vector<Diagnostic> PackStack::push(const SourcePtr& source, const PackOptio
     return problems ? std::move(*problems) : std::vector{problems.error()};
 }
 
+const Limits& PackStack::limits() const { return layers_->limits(); }
+
 int PackStack::pack_format() const { return layers_->pack_format(); }
 
 bool PackStack::contains(const Key& key) const {

@@ -154,7 +154,7 @@ void Advancer::run_stage(const InstanceTable& table, double seconds, PoseStage& 
     for (const std::unique_ptr<Group>& group : table.groups()) {
         for (std::size_t i = 0; i < group->size(); ++i) {
             if (InstanceState& state = group->states[i]; state.is_staged) {
-                staged_.push_back({state.handle, &group->bound->model, state.placement,
+                staged_.push_back({state.handle, group->bound->model, state.placement,
                                    group->palette(i).first(group->bound->parents.size()),
                                    group->pose(i).morph_weights,
                                    std::exchange(state.jumped, false)});

@@ -85,7 +85,7 @@ void Attachments::place(const InstanceTable& table, Instance child) const {
     const Link& link = links_.at(child);
     const Member member = table.at(child);
     member.state().placement =
-        place_mount(table.at(link.parent), link.mount) * member.transform().relative_to({});
+        place_mount(table.at(link.parent), link.mount) * member.transform().matrix();
 }
 
 void Attachments::append_children(Instance parent) {

@@ -37,7 +37,7 @@ namespace cubist {
             }
         }
         if (next != first) {
-            batches_.push_back({&group->bound->model, {first, next}});
+            batches_.push_back({group->bound->model, {first, next}});
         }
     }
 }

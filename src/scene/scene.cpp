@@ -51,17 +51,18 @@ void Scene::State::log_once(const Diagnostic& mistake) {
 }
 
 void Scene::State::take_up_reload() {
-    std::shared_ptr<Atlas> published = library->atlas();
-    if (published == atlas) {
+    const std::uint64_t published = library->revision();
+    if (published == revision) {
         return;
     }
-    atlas = std::move(published);
+    atlas = library->atlas();
     for (const std::unique_ptr<Group>& group : table.groups()) {
         // Instances of a model that no longer loads keep the version that they have.
         if (group->request && library->has_model(*group->request)) {
             replace_model(*group, library->model(*group->request).value_or(group->bound->model));
         }
     }
+    revision = published;
 }
 
 void Scene::State::replace_model(Group& group, const ModelPtr& model) {
@@ -124,6 +125,7 @@ void Scene::State::move(const Member& member, const Transform& transform) const 
 
 Scene::Scene(Library& library) : state_(std::make_unique<State>()) {
     state_->library = &library;
+    state_->revision = library.revision();
     state_->atlas = library.atlas();
 }
 
@@ -279,19 +281,21 @@ Instance Scene::parent_of(Instance child) const { return state_->attachments.par
 
 void Scene::set_stage(std::shared_ptr<PoseStage> stage) { state_->stage = std::move(stage); }
 
-void Scene::advance(double seconds) {
+Result<void> Scene::advance(double seconds) {
     State& state = *state_;
     constexpr double longest_frame = 1e12;
     seconds = std::isfinite(seconds) ? std::clamp(seconds, 0.0, longest_frame) : 0;
     state.time += seconds;
-    state.table.drop_empty_groups();
-    state.take_up_reload();
-    for (const std::unique_ptr<Group>& group : state.table.groups()) {
-        state.link_queries(*group);
-    }
-    state.advancer.advance(state.table, seconds, state.stage.get(), *state.library->executor(),
-                           state.events);
-    state.attachments.place_all(state.table);
+    return guarded([&] {
+        state.table.drop_empty_groups();
+        state.take_up_reload();
+        for (const std::unique_ptr<Group>& group : state.table.groups()) {
+            state.link_queries(*group);
+        }
+        state.advancer.advance(state.table, seconds, state.stage.get(), state.library->executor(),
+                               state.events);
+        state.attachments.place_all(state.table);
+    });
 }
 
 double Scene::time() const { return state_->time; }

@@ -1,3 +1,4 @@
+#include "model/names.hpp"
 #include "scene/scene_state.hpp"
 
 #include <fmt/core.h>
@@ -6,14 +7,6 @@
 
 namespace cubist {
 namespace {
-
-BoneIndex bone_named(const Model& model, std::string_view name) {
-    const std::optional<BoneIndex> bone = model.skeleton.find_bone(name);
-    if (!bone) {
-        fail(fmt::format(R"(no bone is named "{}")", name));
-    }
-    return *bone;
-}
 
 Playback& playback_on(const Member& member, int layer) {
     Playback* playback = member.animator().layers().current(layer);
@@ -26,7 +19,7 @@ Playback& playback_on(const Member& member, int layer) {
 void start(const Member& member, const Playable& what, const PlayOptions& options) {
     require_finite({options.fade, options.weight, options.speed, options.start}, "a play option");
     for (const std::string& root : options.mask) {
-        bone_named(member.model(), root);
+        bone_named(member.model().skeleton, root);
     }
     member.animator().layers().play(member.bound(), what, options);
     member.state().jumped = member.state().jumped || (options.fade <= 0 && options.layer == 0);
@@ -144,16 +137,16 @@ void Scene::define_query(std::string_view name, QueryFunction answer) {
 Result<void> Scene::override_bone(Instance instance, std::string_view bone,
                                   const std::optional<BoneOverride>& change) {
     return state_->change(instance, [&](const Member& member) {
-        set_or_erase(member.animator().customization().bones, bone_named(member.model(), bone),
-                     change);
+        set_or_erase(member.animator().customization().bones,
+                     bone_named(member.model().skeleton, bone), change);
     });
 }
 
 Result<void> Scene::set_bone_visible(Instance instance, std::string_view bone,
                                      std::optional<bool> visible) {
     return state_->change(instance, [&](const Member& member) {
-        set_or_erase(member.animator().customization().visibility, bone_named(member.model(), bone),
-                     visible);
+        set_or_erase(member.animator().customization().visibility,
+                     bone_named(member.model().skeleton, bone), visible);
     });
 }
 

@@ -12,7 +12,8 @@ namespace cubist {
 
 struct Scene::State {
     Library* library = nullptr;
-    /// Also tells which publish the groups' models came from.
+    /// The publish that the atlas and the groups' models came from.
+    std::uint64_t revision = 0;
     std::shared_ptr<Atlas> atlas;
     InstanceTable table;
     Attachments attachments;

@@ -33,7 +33,7 @@ std::set<std::uint32_t> reveal_switched(std::span<const BakedClip> clips, const 
 }
 
 Bytes write_model(const ModelPtr& model, float endless_seconds, Executor& executor) {
-    const Pose rest = ClipSampler(model).at(0);
+    const Pose rest = or_throw(ClipSampler(model).at(0));
     const Baker baker(model, rest, endless_seconds);
     const auto& clips = model->animations.clips;
     std::vector<BakedClip> baked(clips.size());

@@ -1,5 +1,6 @@
 #include "writers/glb_bake.hpp"
 
+#include "base/failure.hpp"
 #include "cubist/animation/clip_sampler.hpp"
 #include "cubist/animation/skinning.hpp"
 
@@ -115,7 +116,7 @@ private:
         std::vector<glm::vec4> values;
     };
 
-    Sample sample(float time) { return {time, values_of(sampler_.at(time))}; }
+    Sample sample(float time) { return {time, values_of(or_throw(sampler_.at(time)))}; }
 
     /// Probes at thirds, since an S-shaped span is exact in its middle. The end is sampled last,
     /// since going back restarts the sampler.

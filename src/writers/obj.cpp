@@ -185,9 +185,14 @@ private:
 
 } // namespace
 
-Result<FileMap> write_obj(const Model& model, const PoseView& pose, std::string_view name,
+Result<FileMap> write_obj(const ModelPtr& model, const PoseView& pose, std::string_view name,
                           Executor& executor) {
-    return guarded([&] { return ObjWriter(model, pose, name).files(executor); });
+    return guarded([&] {
+        if (!model) {
+            fail("the model is null");
+        }
+        return ObjWriter(*model, pose, name).files(executor);
+    });
 }
 
 } // namespace cubist

@@ -172,7 +172,7 @@ RC_GTEST_PROP(Sampling, FindsTheSpanThatASearchFindsHoweverKeysAreSpaced, ()) {
             const float at = std::max(near, 0.0F);
             const auto passed =
                 std::ranges::upper_bound(steps.keys, at, {}, &Keyframe::time) - steps.keys.begin();
-            RC_ASSERT(sampler.at(at).palette[0].translation().x ==
+            RC_ASSERT(sampler.at(at).value().palette[0].translation().x ==
                       static_cast<float>(std::max(passed - 1, {})));
         }
     }

@@ -63,13 +63,12 @@ FileMap published_block_models(const std::filesystem::path& data) {
 }
 
 std::shared_ptr<LoadSession> block_session(const SourcePtr& pack,
-                                           std::shared_ptr<Executor> executor,
-                                           const LoadSettings& settings) {
+                                           std::shared_ptr<Executor> executor, bool keep_pixels) {
     PackStack packs;
     packs.push(pack);
     return std::make_shared<LoadSession>(
         std::move(packs), std::make_shared<PipelineRegistry>(PipelineRegistry::built_in()),
-        std::move(executor), settings);
+        std::move(executor), keep_pixels);
 }
 
 struct PeerTimes {
@@ -94,7 +93,7 @@ void load_block_models(const Run& run) {
     const std::shared_ptr<Executor> executor = make_thread_pool();
     std::atomic<std::size_t> triangles;
     const auto load_all = [&] {
-        const auto session = block_session(pack, executor, {.keep_pixels = false});
+        const auto session = block_session(pack, executor, false);
         const std::vector<Key> keys = session->packs().list("models/block/");
         triangles = 0;
         parallel_for(*executor, keys.size(), [&](std::size_t index) {
@@ -147,7 +146,7 @@ std::optional<std::size_t> terrain_at(glm::ivec3 at, std::mt19937& random) {
 void mesh_section(const Run& run) {
     FileMap files = section_pack();
     blocks::Mesher mesher(
-        block_session(make_memory_source("blocks", files), make_thread_pool(1), {}));
+        block_session(make_memory_source("blocks", files), make_thread_pool(1), true));
     std::vector<blocks::BlockId> ids(4096, blocks::air);
     std::vector<std::string> listed;
     std::mt19937 random(1);

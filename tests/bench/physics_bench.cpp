@@ -125,7 +125,7 @@ void character_row(const Run& run, const std::string& name, const ModelPtr& mode
     ClipSampler sampler(model, clip);
     std::vector<Pose> poses;
     for (int frame = 0; frame <= timed_frames * timed_rounds; ++frame) {
-        poses.push_back(sampler.at(frame * double{frame_seconds}));
+        poses.push_back(sampler.at(frame * double{frame_seconds}).value());
     }
     PlainCharacter plain(*model, poses[0], has_physics);
     std::vector<Vertex> theirs(ours.size());

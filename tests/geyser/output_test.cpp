@@ -118,7 +118,7 @@ TEST(Output, StoppingAtAnyStepLeavesEarlierOutputWhole) {
     result.folder.write("demo/assets/demo/textures/red.png", png({16, 16}, blue));
     int steps = 0;
     int left = 0;
-    result.options.on_progress = [&left](const geyser::Progress& progress) {
+    result.options.on_progress = [&left](const Progress& progress) {
         EXPECT_LE(progress.done, progress.total);
         return left-- != 0;
     };

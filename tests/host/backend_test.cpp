@@ -39,7 +39,7 @@ public:
         std::map<Instance, std::vector<Corner>> drawn;
         for (const DrawBatch& batch : list_.batches()) {
             for (const DrawItem& item : batch.items) {
-                drawn[item.instance] = draw_item(**batch.model, item, *scene.atlas());
+                drawn[item.instance] = draw_item(*batch.model, item, *scene.atlas());
             }
         }
         return drawn;
@@ -152,7 +152,7 @@ protected:
         const FlatMesh mesh = posed_mesh(*scene.model_of(instance), pose);
         ASSERT_FALSE(drawn.empty());
         ASSERT_EQ(drawn.size(), mesh.indices.size());
-        const Affine to_view = place.relative_to(camera.position);
+        const Affine to_view = Placement::of(place).relative_to(camera.position);
         for (const MeshPart& part : mesh.parts) {
             const auto texture = pose.materials[part.material].texture;
             for (std::size_t i = part.first_index; i < part.first_index + part.index_count; ++i) {
@@ -184,7 +184,7 @@ TEST_F(OwnBackend, ReproducesThePosedSurfaceOfEachFormat) {
         scene.advance(0.3);
 
         const Pose pose =
-            ClipSampler(model, clip.empty() ? nullptr : model->find_clip(clip)).at(0.3);
+            ClipSampler(model, clip.empty() ? nullptr : model->find_clip(clip)).at(0.3).value();
         expect_surface(instance, pose.view());
     }
 }

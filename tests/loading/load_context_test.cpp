@@ -19,7 +19,7 @@ LoadSession toy_session(const Files& files, const LoadSettings& settings = {}) {
     packs.push(pack_of(files));
     auto router = std::make_shared<PipelineRegistry>();
     router->add({".toy"}, {"toy", load_toy});
-    return {packs, router, make_thread_pool(1), settings};
+    return {packs, router, make_thread_pool(1), settings.keep_pixels};
 }
 
 TEST(LoadContext, LocatesWhatALoaderThrowsAndWhatTheValidatorFinds) {

@@ -1,4 +1,5 @@
 #include "model/cube.hpp"
+#include "model/names.hpp"
 #include "support/fixtures.hpp"
 #include "support/loading.hpp"
 #include "support/matchers.hpp"

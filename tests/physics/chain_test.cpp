@@ -87,7 +87,7 @@ TEST(Chain, SaysWhatIsWrongWithIt) {
         return stage.world->add_chain(stage.scene, of, chain).error().message;
     };
     EXPECT_EQ(problem(instance, {}), "a chain needs at least one bone");
-    EXPECT_EQ(problem(instance, {{"tail"}}), "the model has no bone \"tail\"");
+    EXPECT_EQ(problem(instance, {{"tail"}}), "no bone is named \"tail\"");
     EXPECT_THAT(problem(instance, {{"head", "body"}}), testing::HasSubstr("does not lie below"));
     EXPECT_THAT(problem(instance, {.bones = {"head"}, .tip = glm::vec3(std::nanf(""))}),
                 testing::HasSubstr("not finite"));

@@ -161,7 +161,7 @@ TEST(Ragdoll, NeedsBonesWithGeometry) {
     EXPECT_THAT(stage.world->go_limp(stage.scene, bare).error().message,
                 testing::HasSubstr("geometry"));
     EXPECT_EQ(stage.world->add_ragdoll(stage.scene, bare, {{"wing"}}).error().message,
-              "the model has no bone \"wing\"");
+              "no bone is named \"wing\"");
     EXPECT_FALSE(stage.world->is_limp(bare));
 }
 

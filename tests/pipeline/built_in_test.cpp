@@ -96,7 +96,7 @@ TEST_F(DecimalCommas, ChangeNoNumberThatIsReadOrWritten) {
 
     const ModelPtr model = load(files, "d:models/c.obj");
     const FileMap written =
-        write_obj(*model, pose_of(model).view(), "c", *make_thread_pool(1)).value();
+        write_obj(model, pose_of(model).view(), "c", *make_thread_pool(1)).value();
     EXPECT_THAT(written.at("c.obj"), testing::HasSubstr("v 1.5 0 0\n"));
     EXPECT_THAT(written.at("c.mtl"), testing::HasSubstr("Kd 0."));
 }

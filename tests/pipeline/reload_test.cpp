@@ -119,9 +119,9 @@ TEST(Reload, ReportsProgressAndCanBeCancelled) {
     ToyLibrary toys({{"a.toy", ""}, {"b.toy", ""}, {"c.toy", ""}});
     std::vector<std::string> steps;
     const auto until = [&steps](std::size_t last) {
-        return [&steps, last](std::size_t done, std::size_t total) {
-            steps.push_back(fmt::format("{}/{}", done, total));
-            return done < last;
+        return [&steps, last](const Progress& now) {
+            steps.push_back(fmt::format("{}/{}", now.done, now.total));
+            return now.done < last;
         };
     };
     const auto cancelled = toys.library.prepare(until(2));
@@ -130,7 +130,7 @@ TEST(Reload, ReportsProgressAndCanBeCancelled) {
     EXPECT_THAT(toys.library.models(), ElementsAre());
 
     EXPECT_EQ(toys.library.publish(toys.library.prepare(until(9))).loaded, 3U);
-    EXPECT_THAT(steps, ElementsAre("1/3", "2/3", "1/3", "2/3", "3/3"));
+    EXPECT_THAT(steps, ElementsAre("0/3", "1/3", "2/3", "0/3", "1/3", "2/3", "3/3"));
 }
 
 TEST(Reload, AProgressCallbackThatThrowsLeavesWhatIsPublished) {
@@ -139,7 +139,7 @@ TEST(Reload, AProgressCallbackThatThrowsLeavesWhatIsPublished) {
     toys.library.reload();
     toys.write("a.toy", "bone new");
     int calls = 0;
-    const auto prepared = toys.library.prepare([&calls](std::size_t, std::size_t) -> bool {
+    const auto prepared = toys.library.prepare([&calls](const Progress&) -> bool {
         ++calls;
         throw std::runtime_error("no window");
     });

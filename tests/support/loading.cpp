@@ -22,7 +22,7 @@ std::shared_ptr<LoadSession> session_of(const Files& files, const LoadSettings& 
     packs.push(pack_of(files));
     return std::make_shared<LoadSession>(
         std::move(packs), std::make_shared<PipelineRegistry>(PipelineRegistry::built_in()),
-        make_thread_pool(2), settings);
+        make_thread_pool(2), settings.keep_pixels);
 }
 
 LoadOutcome try_load(const Files& files, const ModelRequest& request,

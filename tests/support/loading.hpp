@@ -11,6 +11,11 @@ namespace cubist::test {
 /// File contents by key.
 using Files = std::map<Key, Bytes>;
 
+struct LoadSettings {
+    Limits limits;
+    bool keep_pixels = true;
+};
+
 /// The files as a pack named "test".
 [[nodiscard]] SourcePtr pack_of(const Files& files);
 

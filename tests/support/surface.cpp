@@ -107,7 +107,7 @@ Pose pose_of(const ModelPtr& model, std::string_view clip, double seconds) {
     if (!clip.empty() && !found) {
         throw std::runtime_error(fmt::format("no clip named {}", clip));
     }
-    return ClipSampler(model, found).at(seconds);
+    return ClipSampler(model, found).at(seconds).value();
 }
 
 Affine bone_matrix(const ModelPtr& model, std::string_view bone, std::string_view clip,

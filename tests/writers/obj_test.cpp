@@ -24,7 +24,7 @@ Model square_with(Material material, const Texture& texture, UvRect uv = {0, 0, 
 
 FileMap as_obj(const Model& model, std::string_view name = "out") {
     const ModelPtr valid = frozen(model);
-    return write_obj(*valid, pose_of(valid).view(), name, *make_thread_pool(2)).value();
+    return write_obj(valid, pose_of(valid).view(), name, *make_thread_pool(2)).value();
 }
 
 std::vector<std::string> names_in(const FileMap& files) {

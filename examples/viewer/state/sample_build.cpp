@@ -105,9 +105,7 @@ void tile_roof(Plot& plot) {
 
 } // namespace
 
-cubist::Result<cubist::ModelPtr>
-mesh_sample_build(std::shared_ptr<const cubist::LoadSession> session) {
-    cubist::blocks::Mesher mesher(std::move(session));
+cubist::Result<cubist::ModelPtr> mesh_sample_build(cubist::blocks::Mesher mesher) {
     Plot plot(mesher);
     lay_garden(plot);
     plant_tree(plot);

@@ -1,8 +1,6 @@
 #pragma once
 
-#include "cubist/loading/load_session.hpp"
-
-#include <memory>
+#include "cubist/blocks/mesher.hpp"
 
 namespace viewer {
 
@@ -11,7 +9,6 @@ namespace viewer {
 inline constexpr glm::dvec3 sample_build_position{-13.5, -2, -9.5};
 
 /// Meshes a garden house from the bundled pack's blocks. Fails if any of them is at fault.
-[[nodiscard]] cubist::Result<cubist::ModelPtr>
-mesh_sample_build(std::shared_ptr<const cubist::LoadSession> session);
+[[nodiscard]] cubist::Result<cubist::ModelPtr> mesh_sample_build(cubist::blocks::Mesher mesher);
 
 } // namespace viewer

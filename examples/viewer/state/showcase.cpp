@@ -79,7 +79,7 @@ void Showcase::refresh() {
 void Showcase::refresh_build() {
     cubist::Scene& scene = workspace_.scene();
     const cubist::Result<cubist::Instance> build =
-        mesh_sample_build(workspace_.library().session()).and_then([&](const auto& model) {
+        mesh_sample_build(workspace_.library().make_mesher()).and_then([&](const auto& model) {
             return scene.create_instance(model, {.position = sample_build_position});
         });
     if (!build) {

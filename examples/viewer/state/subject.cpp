@@ -66,7 +66,7 @@ void Subject::take(const cubist::ModelPtr& model) {
     problems_when_loaded_ = problems_;
     contents_.playable = playable_names(*model);
     contents_.variables = molang_inputs(*model);
-    contents_.rest = cubist::posed_bounds(*model, cubist::ClipSampler(model).at(0).view());
+    contents_.rest = cubist::posed_bounds(*model, cubist::ClipSampler(model).at(0).value().view());
 }
 
 void Subject::remove_instances() {

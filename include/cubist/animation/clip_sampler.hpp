@@ -12,14 +12,14 @@ namespace cubist {
 /// queries are 0. The model's behaviour runs beneath the clip. Use it from one thread at a time.
 class ClipSampler {
 public:
-    /// Without a clip it gives the rest pose. A clip of the host's own must have passed `validate`.
+    /// Without a clip it gives the rest pose.
     explicit ClipSampler(ModelPtr model, std::shared_ptr<const Clip> clip = nullptr);
     ClipSampler(ClipSampler&&) noexcept;
     ClipSampler& operator=(ClipSampler&&) noexcept;
     ~ClipSampler();
 
-    /// The clip loops, holds or ends as it says.
-    [[nodiscard]] Pose at(double seconds);
+    /// The clip loops, holds or ends as it says. A host's own clip that is not valid is an error.
+    [[nodiscard]] Result<Pose> at(double seconds);
 
 private:
     struct State;

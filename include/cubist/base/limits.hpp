@@ -6,11 +6,14 @@ namespace cubist {
 
 /// The most that one file or model may ask for. Input past a limit is refused by the limit's name.
 struct Limits {
-    /// The size of a file, after inflating.
     std::size_t file_bytes = std::size_t{512} << 20U;
+    /// What one zip entry, or the compressed data in one file, may inflate to.
+    std::size_t inflated_bytes = std::size_t{128} << 20U;
     std::size_t archive_entries = 500'000;
     /// Depth of JSON values and of Molang expressions.
     std::size_t nesting = 256;
+    /// The values in one JSON file.
+    std::size_t json_values = 8'000'000;
     /// Width times height of one image.
     std::size_t image_pixels = std::size_t{8192} * 8192;
     /// The pixels of all the images that one load decodes.
@@ -23,8 +26,12 @@ struct Limits {
     std::size_t bones = 65'535;
     /// Keys of one clip.
     std::size_t keyframes = 4'000'000;
+    /// Any other list in a model, such as its materials, morphs or clips.
+    std::size_t list_entries = 100'000;
     /// The length of a chain of parents, or of models that name other models.
     std::size_t references = 64;
+    /// The instructions that Molang's loops may repeat, for one instance in one frame.
+    std::size_t molang_steps = 262'144;
     std::size_t ik_iterations = 1'000;
     std::size_t rigid_bodies = 4'096;
 };

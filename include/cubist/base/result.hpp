@@ -9,7 +9,8 @@
 
 namespace cubist {
 
-/// A value, or why there is none. No exception leaves the library.
+/// A value, or why there is none. A function that returns one never throws. Any other throws at
+/// most `std::bad_alloc`, or what a function that it was passed throws.
 template <class T>
 using Result = tl::expected<T, Diagnostic>;
 

@@ -10,10 +10,8 @@ struct Transform {
     glm::quat rotation = no_rotation;
     glm::vec3 scale{1};
 
-    /// The matrix as seen from `origin`. The subtraction is in double, so far places stay exact.
-    [[nodiscard]] Affine relative_to(glm::dvec3 origin) const {
-        return Affine::compose(glm::vec3(position - origin), rotation, scale);
-    }
+    /// In floats. Far from the origin, use `Placement::relative_to`.
+    [[nodiscard]] Affine matrix() const { return Affine::compose(position, rotation, scale); }
 };
 
 } // namespace cubist

@@ -31,7 +31,7 @@ struct Volume {
 /// Answers "which block state is here?", for the volume and the blocks that touch it.
 using BlockView = FunctionRef<BlockId(glm::ivec3 position)>;
 
-struct MeshSettings {
+struct MeshOptions {
     bool ambient_occlusion = true;
 };
 
@@ -56,12 +56,12 @@ public:
 
     /// Any number of threads may mesh at once.
     [[nodiscard]] Result<ModelPtr> mesh(const Volume& volume, BlockView block_at,
-                                        const MeshSettings& settings = {}) const;
+                                        const MeshOptions& options = {}) const;
 
     /// Meshes in parallel on the session's executor, so several threads call `block_at`.
     [[nodiscard]] std::vector<Result<ModelPtr>> mesh_all(std::span<const Volume> volumes,
                                                          BlockView block_at,
-                                                         const MeshSettings& settings = {}) const;
+                                                         const MeshOptions& options = {}) const;
 
 private:
     std::unique_ptr<Palette> palette_;

@@ -2,29 +2,21 @@
 
 #include "cubist/base/executor.hpp"
 #include "cubist/base/math.hpp"
+#include "cubist/base/progress.hpp"
 #include "cubist/resource/pack_stack.hpp"
 
 #include <cstdint>
 #include <filesystem>
-#include <functional>
 #include <map>
 #include <memory>
 #include <optional>
 #include <string>
-#include <string_view>
 #include <vector>
 
 namespace cubist::geyser {
 
 /// The format of Geyser's item mappings. Only format 2 can match damage and item models.
 enum class MappingsFormat : std::uint8_t { v1 = 1, v2 = 2 };
-
-struct Progress {
-    /// Such as `Converting items`. Each stage counts from 0.
-    std::string_view stage;
-    std::size_t done = 0;
-    std::size_t total = 0;
-};
 
 struct Options {
     /// The Java pack: a folder or a zip.
@@ -41,8 +33,7 @@ struct Options {
     Limits limits;
     /// Null starts a pool with a thread a core.
     std::shared_ptr<Executor> executor;
-    /// Called from any of the executor's threads, one at a time. Returning false cancels.
-    std::function<bool(const Progress&)> on_progress;
+    ProgressFunction on_progress;
 };
 
 /// What became of a pack. `report.json` says the same.

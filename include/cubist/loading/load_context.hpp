@@ -25,7 +25,7 @@ public:
     [[nodiscard]] const LoadSession& session() const { return session_; }
     /// Read through this, and not through the session, so that a reload notices changes.
     [[nodiscard]] const PackStack& packs() const { return packs_; }
-    [[nodiscard]] const Limits& limits() const { return session_.settings().limits; }
+    [[nodiscard]] const Limits& limits() const { return session_.limits(); }
     [[nodiscard]] Executor& executor() const { return session_.executor(); }
 
     /// The file that was asked for.
@@ -76,6 +76,7 @@ public:
 
 private:
     friend class LoadSession;
+    friend struct LoggedLoad;
     using Shared = Result<std::shared_ptr<const void>>;
 
     Shared shared_value(std::type_index type, const Key& key,

@@ -10,32 +10,25 @@
 
 namespace cubist {
 
-struct LoadSettings {
-    Limits limits;
-    /// Without pixels, as on a server, images are measured and not decoded.
-    bool keep_pixels = true;
-};
-
 /// A model or the error that stopped it, and the problems that did not stop it.
 struct LoadOutcome {
     Result<ModelPtr> model;
     std::vector<Diagnostic> diagnostics;
-    /// Each file that was read or missed, by which a reload tells whether to load it again.
-    std::shared_ptr<const ReadLog> reads;
 };
 
 /// One view of the packs, and what its loads share: parsed parents and decoded images. Any number
 /// of threads may load from it at once.
 class LoadSession {
 public:
+    /// Without pixels, as on a server, images are measured and not decoded.
     LoadSession(PackStack packs, std::shared_ptr<const Router> router,
-                std::shared_ptr<Executor> executor, const LoadSettings& settings = {});
+                std::shared_ptr<Executor> executor, bool keep_pixels = true);
     ~LoadSession();
 
     [[nodiscard]] const PackStack& packs() const { return packs_; }
     [[nodiscard]] const Router& router() const { return *router_; }
     [[nodiscard]] Executor& executor() const { return *executor_; }
-    [[nodiscard]] const LoadSettings& settings() const { return settings_; }
+    [[nodiscard]] const Limits& limits() const { return packs_.limits(); }
 
     /// Routes, loads and validates. The result is not kept.
     [[nodiscard]] LoadOutcome load(const ModelRequest& request) const;
@@ -47,7 +40,7 @@ private:
     PackStack packs_;
     std::shared_ptr<const Router> router_;
     std::shared_ptr<Executor> executor_;
-    LoadSettings settings_;
+    bool keep_pixels_;
     std::unique_ptr<Cache> cache_;
 };
 

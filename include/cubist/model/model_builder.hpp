@@ -4,10 +4,7 @@
 
 #include <array>
 #include <cstdint>
-#include <map>
-#include <optional>
 #include <span>
-#include <string>
 #include <unordered_map>
 #include <vector>
 
@@ -68,16 +65,6 @@ private:
     std::vector<std::vector<std::uint32_t>> indices_by_material_;
     std::unordered_multimap<std::size_t, TextureIndex> textures_by_hash_;
     std::unordered_multimap<std::size_t, std::uint32_t> materials_by_hash_;
-};
-
-/// Makes names distinct, for formats whose clips refer to bones by something other than a name.
-class UniqueNames {
-public:
-    /// `wanted` the first time, then `wanted.2`, `wanted.3` and so on.
-    [[nodiscard]] std::string take(std::string_view wanted);
-
-private:
-    std::map<std::string, std::size_t, std::less<>> uses_;
 };
 
 } // namespace cubist

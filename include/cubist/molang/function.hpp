@@ -56,6 +56,9 @@ struct Context {
     float self = 0;
     /// The state of `math.random`. Any value is a seed.
     std::uint64_t random = 0;
+    /// How many more instructions loops may repeat. One that runs out gives 0. Refill it each
+    /// frame.
+    std::int64_t steps_left = static_cast<std::int64_t>(Limits{}.molang_steps);
 };
 
 /// A program whose names are resolved to slots.

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "cubist/base/progress.hpp"
+#include "cubist/blocks/mesher.hpp"
 #include "cubist/loading/load_session.hpp"
 #include "cubist/pipeline/pipeline_registry.hpp"
 #include "cubist/texture/atlas.hpp"
@@ -31,7 +33,7 @@ struct LibraryOptions {
     std::shared_ptr<Executor> executor;
     /// Hears of each problem that `publish` or `load` makes known, on the thread that called it.
     std::function<void(const Diagnostic&)> log;
-    /// The host's additions to Java Edition's loaders. Give a `blocks::Mesher` the same.
+    /// The host's additions to Java Edition's loaders.
     blocks::Extensions extensions;
 };
 
@@ -46,9 +48,6 @@ struct ReloadReport {
     /// The packs' problems and then the models', each once.
     std::vector<Diagnostic> diagnostics;
 };
-
-/// Told how many models are done, of how many, by one thread at a time. Returning false cancels.
-using ReloadProgress = std::function<bool(std::size_t done, std::size_t total)>;
 
 /// Loads models from a stack of packs and owns their atlas. It creates no instance and no GL
 /// object. Any thread may call it, except as `pipelines` says.
@@ -81,7 +80,7 @@ public:
 
     /// Scans the packs and loads what has changed, in parallel. Nothing that is published changes,
     /// so this can run in the background. Null if it was cancelled.
-    [[nodiscard]] std::shared_ptr<Snapshot> prepare(const ReloadProgress& progress = {}) const;
+    [[nodiscard]] std::shared_ptr<Snapshot> prepare(const ProgressFunction& progress = {}) const;
 
     /// Replaces all models at once; null changes nothing. A scene takes them up at its next
     /// `advance`. Publish a snapshot once, and only on the library that prepared it. An older one
@@ -125,15 +124,23 @@ public:
     /// The keys of all the models in the packs, loaded or not, sorted.
     [[nodiscard]] Result<std::vector<Key>> available_models() const;
 
-    /// Each publish starts a new atlas, and late loads grow it.
+    /// Grows by one at each `publish`.
+    [[nodiscard]] std::uint64_t revision() const;
+
+    /// Loads and reloads add to it. A reload starts a new one when most of it has gone out of use.
     [[nodiscard]] std::shared_ptr<Atlas> atlas() const;
 
     /// The packs as `load` sees them.
     [[nodiscard]] std::shared_ptr<const LoadSession> session() const;
 
+    /// A mesher for those packs, with the library's extensions.
+    [[nodiscard]] blocks::Mesher make_mesher() const {
+        return blocks::Mesher(session(), options().extensions);
+    }
+
     /// As they were given, with the executor filled in.
     [[nodiscard]] const LibraryOptions& options() const;
-    [[nodiscard]] const std::shared_ptr<Executor>& executor() const;
+    [[nodiscard]] Executor& executor() const { return *options().executor; }
 
 private:
     struct State;

@@ -36,16 +36,18 @@ public:
     /// In the order in which they are tried.
     [[nodiscard]] std::vector<Route> routes() const;
 
-    /// Whether it is a copy of `other`, and neither has been added to since.
-    [[nodiscard]] bool is_same_as(const PipelineRegistry& other) const {
-        return revision_ == other.revision_;
-    }
-
 private:
+    friend class Setup;
+
     struct Entry {
         Route route;
         Pipeline pipeline;
     };
+
+    /// Whether it is a copy of `other`, and neither has been added to since.
+    [[nodiscard]] bool is_same_as(const PipelineRegistry& other) const {
+        return revision_ == other.revision_;
+    }
 
     [[nodiscard]] const Entry* find(const Key& key) const;
 

@@ -46,6 +46,7 @@ public:
     /// looked through. Returns what is wrong with it as a pack.
     std::vector<Diagnostic> push(const SourcePtr& source, const PackOptions& options = {});
 
+    [[nodiscard]] const Limits& limits() const;
     [[nodiscard]] int pack_format() const;
     [[nodiscard]] bool contains(const Key& key) const;
 

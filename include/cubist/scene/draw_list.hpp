@@ -27,8 +27,7 @@ struct DrawItem {
 
 /// The instances of one model that are in view.
 struct DrawBatch {
-    /// Never null.
-    const ModelPtr* model = nullptr;
+    const ModelPtr& model;
     std::span<const DrawItem> items;
 };
 

@@ -12,8 +12,8 @@ namespace cubist {
 /// An instance in the middle of being posed.
 struct StagePose {
     Instance instance;
-    /// Never null. A reload puts another model here.
-    const ModelPtr* model = nullptr;
+    /// A reload puts another model here.
+    const ModelPtr& model;
     /// For an attached instance, as of the last frame.
     Placement placement;
     /// Each bone's model-space matrix, to be changed in place. Children do not follow by

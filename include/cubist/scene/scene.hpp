@@ -174,8 +174,9 @@ public:
     // Time
 
     /// Takes up a reload, moves time on and poses what has changed. Call it once a frame. A time
-    /// that is negative or not finite counts as 0.
-    void advance(double seconds);
+    /// that is negative or not finite counts as 0. The error is what a query or the stage threw,
+    /// or a lack of memory; the scene stays usable.
+    Result<void> advance(double seconds);
 
     /// The sum of all advances, which flipbooks run on.
     [[nodiscard]] double time() const;

@@ -15,7 +15,7 @@ inline constexpr std::string_view mtl_signature = "# Written by cubist\n";
 ///
 /// Texels are as authored, with colours in `Kd`. A flipbook shows its first frame, and a two-sided
 /// face is written once. Wrapping that MTL cannot state is painted into the image.
-[[nodiscard]] Result<FileMap> write_obj(const Model& model, const PoseView& pose,
+[[nodiscard]] Result<FileMap> write_obj(const ModelPtr& model, const PoseView& pose,
                                         std::string_view name, Executor& executor);
 
 } // namespace cubist

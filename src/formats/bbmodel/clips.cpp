@@ -2,6 +2,7 @@
 #include "cubist/model/model_builder.hpp"
 #include "formats/bbmodel/animations.hpp"
 #include "loading/clip_reading.hpp"
+#include "model/names.hpp"
 
 #include <algorithm>
 #include <unordered_set>

@@ -2,6 +2,7 @@
 
 #include "base/failure.hpp"
 #include "cubist/model/model_builder.hpp"
+#include "model/names.hpp"
 
 #include <algorithm>
 #include <unordered_set>

@@ -2,6 +2,7 @@
 
 #include "cubist/model/model_builder.hpp"
 #include "formats/bedrock/render_controller.hpp"
+#include "model/names.hpp"
 
 #include <map>
 #include <span>

@@ -3,6 +3,7 @@
 #include "base/failure.hpp"
 #include "cubist/model/model_builder.hpp"
 #include "formats/gltf/primitive.hpp"
+#include "model/names.hpp"
 
 #include <fmt/core.h>
 

@@ -1,6 +1,7 @@
 #include "base/failure.hpp"
 #include "cubist/model/model_builder.hpp"
 #include "formats/pmx/sections.hpp"
+#include "model/names.hpp"
 
 #include <fmt/core.h>
 

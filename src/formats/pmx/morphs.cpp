@@ -1,5 +1,6 @@
 #include "cubist/model/model_builder.hpp"
 #include "formats/pmx/sections.hpp"
+#include "model/names.hpp"
 
 namespace cubist::pmx {
 namespace {
