@@ -21,6 +21,8 @@ endfunction()
 function(cubist_configure target)
   cubist_configure_host(${target})
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/src)
+  # Left to itself, g++ calls glm's operators instead of inlining them, at several times the cost.
+  target_compile_definitions(${target} PRIVATE $<$<NOT:$<CONFIG:Debug>>:GLM_FORCE_INLINE>)
 endfunction()
 
 # Makes the library cubist_<name>, which hosts link as cubist::<name>.
