@@ -4,6 +4,7 @@ option(CUBIST_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(CUBIST_BUILD_EXAMPLES "Build the viewer and the examples" ${PROJECT_IS_TOP_LEVEL})
 option(CUBIST_BUILD_CLI "Build the cubist command" ${PROJECT_IS_TOP_LEVEL})
 option(CUBIST_BUILD_BENCHMARKS "Build the benchmarks, which need their peers" OFF)
+option(CUBIST_BUILD_FUZZER "Build cubist-fuzz, which needs the flags of the fuzz preset" OFF)
 option(CUBIST_INSTALL "Add the rules that install cubist" ${PROJECT_IS_TOP_LEVEL})
 option(CUBIST_STRICT "Treat the compiler's warnings as errors" OFF)
 
