@@ -1,5 +1,6 @@
 #include "fuzz/bundle.hpp"
 
+#include "base/text.hpp"
 #include "support/fixtures.hpp"
 
 #include <algorithm>
@@ -41,10 +42,11 @@ FileMap files_of(const Bundle& bundle) {
     FileMap files;
     std::map<std::string, FileMap> archives;
     for (const Entry& entry : bundle) {
-        std::string_view inner = entry.path;
+        const std::string path = normal_path(entry.path);
+        std::string_view inner = path;
         const std::string_view outer = take_until(inner, ".zip/");
         if (inner.empty()) {
-            files.emplace(entry.path, entry.content);
+            files.emplace(path, entry.content);
         } else {
             archives[std::string(outer) + ".zip"].emplace(inner, entry.content);
         }

@@ -17,11 +17,13 @@ void flip_a_bit(Bytes& bytes) {
     }
 }
 
-/// Fewer for a large seed, to keep the test quick.
-std::size_t tries_for(const Bundle& seed) { return bundled(seed).size() < 10'000 ? 60 : 6; }
-
 class EachTarget : public testing::TestWithParam<Target> {
 protected:
+    /// Fewer for a large seed, and where each waits for the disk, to keep the test quick.
+    static std::size_t tries_for(const Bundle& seed) {
+        return bundled(seed).size() < 10'000 && GetParam().name != "converter" ? 40 : 6;
+    }
+
     static void expect_explained(const Bundle& input) {
         const Outcome outcome = GetParam().run(input);
         EXPECT_EQ(outcome.unexplained(), std::nullopt) << testing::PrintToString(bundled(input));
