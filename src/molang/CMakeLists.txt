@@ -1,1 +1,3 @@
-cubist_sources(cubist_core builtins.cpp compiler.cpp emitter.cpp function.cpp lexer.cpp symbols.cpp)
+cubist_sources(cubist_core
+  builtins.cpp compiler.cpp compiler_names.cpp emitter.cpp function.cpp lexer.cpp shortcut.cpp
+  symbols.cpp)

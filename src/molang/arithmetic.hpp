@@ -1,12 +1,11 @@
 #pragma once
 
-#include "molang/code.hpp"
+#include "molang/instruction.hpp"
+#include "molang/sine.hpp"
 
-#include <bit>
 #include <cmath>
 #include <cstdint>
 #include <limits>
-#include <numbers>
 #include <span>
 
 // The operations that the compiler folds and the evaluator runs, so that both agree.
@@ -18,24 +17,6 @@ namespace cubist::molang {
 }
 
 [[nodiscard]] inline float truth_of(bool condition) { return condition ? 1.0F : 0.0F; }
-
-/// As exact as a float, and exactly 0 or ±1 at right angles.
-[[nodiscard, gnu::always_inline]] inline float sine_of_degrees(double degrees) {
-    if (!(std::abs(degrees) < 1e15)) {
-        return 0;
-    }
-    // Adding this leaves the nearest whole number in the low bits.
-    constexpr double rounder = 0x1.8p52;
-    const double shifted = degrees * (1.0 / 180) + rounder;
-    const double x = (degrees - (shifted - rounder) * 180) * (std::numbers::pi / 180);
-    const double x2 = x * x;
-    const double x4 = x2 * x2;
-    const double tail = (1.0 / 362'880 - x2 * (1.0 / 39'916'800)) + x4 * (1.0 / 6'227'020'800);
-    const double series = (1 - x2 * (1.0 / 6)) + x4 * ((1.0 / 120 - x2 * (1.0 / 5040)) + x4 * tail);
-    const std::uint64_t odd_half_turn = std::bit_cast<std::uint64_t>(shifted) << 63U;
-    return static_cast<float>(
-        std::bit_cast<double>(std::bit_cast<std::uint64_t>(x * series) ^ odd_half_turn));
-}
 
 /// A negative index is the first element, and one past the end wraps around.
 [[nodiscard]] inline float element_at(std::span<const float> array, float index) {
@@ -51,9 +32,9 @@ namespace cubist::molang {
     case Op::truth:
         return truth_of(left != 0);
     case Op::sine:
-        return sine_of_degrees(left);
+        return sine_of_degrees(left, Phase::sine);
     case Op::cosine:
-        return sine_of_degrees(left + 90.0);
+        return sine_of_degrees(left, Phase::cosine);
     case Op::add:
         return left + operands[1];
     case Op::subtract:

@@ -30,22 +30,22 @@ float draw(std::uint64_t& state) {
     return static_cast<float>(bits >> 40U) * 0x1p-24F;
 }
 
-float random_real(const float* range, Resources& resources) {
-    return blend(range[0], range[1], draw(resources.random));
+float random_real(const float* range, Context& context) {
+    return blend(range[0], range[1], draw(context.random));
 }
 
-float random_whole(const float* range, Resources& resources) {
+float random_whole(const float* range, Context& context) {
     const float low = std::round(std::min(range[0], range[1]));
     const float high = std::round(std::max(range[0], range[1]));
-    return std::min(low + std::floor((high - low + 1) * draw(resources.random)), high);
+    return std::min(low + std::floor((high - low + 1) * draw(context.random)), high);
 }
 
 template <auto Die>
-float roll(const float* arguments, Resources& resources) {
+float roll(const float* arguments, Context& context) {
     const int dice = static_cast<int>(std::clamp(finite_or_zero(arguments[0]), 0.0F, max_turns));
     float sum = 0;
-    for (int die = 0; die < dice && resources.fuel > 0; ++die, --resources.fuel) {
-        sum += Die(arguments + 1, resources);
+    for (int die = 0; die < dice && context.steps_left > 0; ++die, --context.steps_left) {
+        sum += Die(arguments + 1, context);
     }
     return sum;
 }
@@ -56,7 +56,7 @@ float quad(float t) { return t * t; }
 float cubic(float t) { return t * t * t; }
 float quart(float t) { return quad(t * t); }
 float quint(float t) { return quart(t) * t; }
-float quarter_sine(float t) { return 1 - sine_of_degrees(90 - 90.0 * t); }
+float quarter_sine(float t) { return 1 - sine_of_degrees(90 * t, Phase::cosine); }
 float expo(float t) { return t == 0 ? 0 : std::exp2(10 * (t - 1)); }
 float circ(float t) { return 1 - std::sqrt(1 - t * t); }
 

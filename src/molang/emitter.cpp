@@ -20,7 +20,7 @@ bool is_temp(std::string_view name) {
 }
 
 bool is_unadjusted(const Instruction& instruction) {
-    return instruction.scale == 1 && instruction.offset == 0;
+    return instruction.adjustment.scale == 1 && instruction.adjustment.offset == 0;
 }
 
 bool has_exact_reciprocal(float value) {
@@ -113,19 +113,19 @@ void Emitter::scale(Register operand, float factor) {
     if (last == nullptr || (!is_unadjusted(*last) && std::abs(factor) != 1)) {
         emit({.op = Op::adjust, .target = operand});
     }
-    Instruction& adjusted = code_.instructions.back();
-    adjusted.scale *= factor;
-    if (adjusted.offset != 0) {
-        adjusted.offset *= factor;
+    Adjustment& adjustment = code_.instructions.back().adjustment;
+    adjustment.scale *= factor;
+    if (adjustment.offset != 0) {
+        adjustment.offset *= factor;
     }
 }
 
 void Emitter::shift(Register operand, float amount) {
     const Instruction* last = last_result(operand);
-    if (last == nullptr || last->offset != 0) {
+    if (last == nullptr || last->adjustment.offset != 0) {
         emit({.op = Op::adjust, .target = operand});
     }
-    code_.instructions.back().offset = amount;
+    code_.instructions.back().adjustment.offset = amount;
 }
 
 Instruction* Emitter::last_result(Register operand) {
@@ -246,9 +246,7 @@ void Emitter::end_loop(Mark start, Register counters) {
 Code Emitter::finish() && {
     emit({.op = Op::finish});
     code_.temps = temps_.size();
-    const std::vector<Instruction>& steps = code_.instructions;
-    code_.is_wave = steps.size() == 3 && steps[0].op == Op::query &&
-                    (steps[1].op == Op::sine || steps[1].op == Op::cosine);
+    code_.shortcut = shortcut_for(code_.instructions);
     code_.instructions.shrink_to_fit();
     return std::move(code_);
 }

@@ -38,9 +38,9 @@ float asked_or_stored(const Context& context, Slot slot, std::span<float> argume
     return set_or(ask_host(context, slot, arguments), stored(context, slot));
 }
 
-float call_builtin(const Builtin& builtin, const float* arguments, Resources& resources) {
+float call_builtin(const Builtin& builtin, const float* arguments, Context& context) {
     return finite_or_zero(builtin.pure != nullptr ? builtin.pure(arguments)
-                                                  : builtin.random(arguments, resources));
+                                                  : builtin.random(arguments, context));
 }
 
 std::uint32_t jump_length(const Instruction& jump, bool taken) { return taken ? jump.index : 0; }
@@ -48,16 +48,10 @@ std::uint32_t jump_length(const Instruction& jump, bool taken) { return taken ? 
 /// `counters` holds the turns wanted and the turns begun.
 bool begin_turn(float* counters) { return ++counters[1] <= std::min(counters[0], max_turns); }
 
-float wave_at(float degrees, const Instruction& wave) {
-    return finite_or_zero(
-        wave.adjusted(sine_of_degrees(degrees + (wave.op == Op::cosine ? 90.0 : 0.0))));
-}
-
 // Each operator has a case of its own, so that `operate` shrinks to one machine instruction there.
-float run(const Code& code, const Slot* slots, Context& context) {
+[[gnu::noinline]] float run(const Code& code, const Slot* slots, Context& context) {
     std::array<float, frame_size> frame;
     std::fill_n(frame.rbegin(), code.temps, unset);
-    Resources resources{context.random, context.steps_left};
 
     for (const Instruction* step = code.instructions.data();; ++step) {
         float* const r = &frame[step->target];
@@ -128,7 +122,7 @@ float run(const Code& code, const Slot* slots, Context& context) {
             result = operate(Op::not_equal, r);
             break;
         case Op::call:
-            result = call_builtin(builtins()[step->index], r, resources);
+            result = call_builtin(builtins()[step->index], r, context);
             break;
         case Op::adjust:
             result = *r;
@@ -152,8 +146,8 @@ float run(const Code& code, const Slot* slots, Context& context) {
             step += jump_length(*step, !std::isnan(*r));
             continue;
         case Op::repeat:
-            resources.fuel -= step->index;
-            if (resources.fuel < 0) {
+            context.steps_left -= step->index;
+            if (context.steps_left < 0) {
                 return 0;
             }
             step -= jump_length(*step, begin_turn(r));
@@ -163,7 +157,7 @@ float run(const Code& code, const Slot* slots, Context& context) {
         case Op::pending_continue:
             return finite_or_zero(*r);
         }
-        frame[step->destination] = step->adjusted(result);
+        frame[step->destination] = step->adjustment(result);
     }
 }
 
@@ -183,9 +177,14 @@ float Function::operator()(Context& context) const {
         return finite_or_zero(program_.constant_);
     }
     const Code& code = *program_.code_;
-    if (code.is_wave) {
-        if (const float input = stored(context, slots_[0]); !std::isnan(input)) {
-            return wave_at(code.instructions[0].adjusted(input), code.instructions[1]);
+    if (const Shortcut& shortcut = code.shortcut; shortcut.kind != Shortcut::Kind::none) {
+        // A name that is unset passes neither test, and takes the long way.
+        const float line = shortcut.line_at(stored(context, slots_[shortcut.name]));
+        if (shortcut.kind == Shortcut::Kind::wave && is_small_angle(line)) {
+            return shortcut.wave_at(line);
+        }
+        if (shortcut.kind == Shortcut::Kind::line && std::isfinite(line)) {
+            return line;
         }
     }
     return run(code, slots_.data(), context);

@@ -2,8 +2,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <string>
-#include <vector>
 
 namespace cubist::molang {
 
@@ -41,7 +39,7 @@ enum class Op : std::uint8_t {
     not_equal,
     /// `builtins()[index]`.
     call,
-    /// Only applies `scale` and `offset`.
+    /// Only applies its adjustment.
     adjust,
 
     // The rest give no result. A jump is over the next `index` instructions.
@@ -59,8 +57,15 @@ enum class Op : std::uint8_t {
     pending_continue
 };
 
-/// Every result is multiplied by `scale` and added to `offset`, so `math.sin(q.x * 9 + 1) * 2 - 3`
-/// is two instructions. The defaults change no bit of it.
+/// The defaults change no bit of a value.
+struct Adjustment {
+    float scale = 1;
+    float offset = -0.0F;
+
+    float operator()(float value) const { return value * scale + offset; }
+};
+
+/// Every result is adjusted, so `math.sin(q.x * 9 + 1) * 2 - 3` is two instructions.
 struct Instruction {
     Op op = Op::constant;
     std::uint16_t count = 0;
@@ -68,22 +73,7 @@ struct Instruction {
     Register destination = 0;
     std::uint32_t index = 0;
     float value = 0;
-    float scale = 1;
-    float offset = -0.0F;
-
-    [[nodiscard]] float adjusted(float result) const { return result * scale + offset; }
-};
-
-struct Code {
-    /// The last is `finish`.
-    std::vector<Instruction> instructions;
-    /// Canonical names of the variables and queries.
-    std::vector<std::string> names;
-    /// None is empty.
-    std::vector<std::vector<float>> arrays;
-    std::size_t temps = 0;
-    /// It is only a query and its sine or cosine, as most keys are, and needs no frame.
-    bool is_wave = false;
+    Adjustment adjustment;
 };
 
 } // namespace cubist::molang

@@ -36,6 +36,10 @@ void fail_at_column(std::size_t column, std::string_view problem) {
     fail(fmt::format("{} at column {}", problem, column));
 }
 
+bool is_name(std::string_view text) {
+    return !text.empty() && starts_name(text[0]) && std::ranges::all_of(text, continues_name);
+}
+
 std::vector<std::string> names_in(std::string_view source) {
     std::vector<std::string> names;
     std::set<std::string> seen;

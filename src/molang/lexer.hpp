@@ -51,6 +51,9 @@ private:
 /// The canonical names that a source mentions, each once, in order.
 [[nodiscard]] std::vector<std::string> names_in(std::string_view source);
 
+/// Whether the text is one name and nothing else, and so can be put into generated Molang.
+[[nodiscard]] bool is_name(std::string_view text);
+
 [[noreturn]] void fail_at_column(std::size_t column, std::string_view problem);
 
 } // namespace cubist::molang

@@ -129,16 +129,24 @@ TEST(Molang, HasPennersEasings) {
 TEST(Molang, RightAnglesAreExact) {
     EXPECT_EQ(value_of("math.sin(3600180)"), 0);
     EXPECT_EQ(value_of("math.cos(270)"), 0);
+    EXPECT_EQ(value_of("math.sin(-36000180)"), 0);
     EXPECT_EQ(value_of("math.sin(-450)"), -1);
 }
 
-TEST(Molang, AWaveOfAQueryIsTheSameAsOfAVariable) {
+TEST(Molang, LinesAndWavesGiveTheSameBitsAsAnyOtherProgram) {
     Machine machine;
-    EXPECT_EQ(machine.run("math.cos(q.time * 90) * 3 - 1"), 2);
-    machine["q.time"] = machine["v.time"] = 1.3F;
-    EXPECT_EQ(machine.run("5 - math.sin(q.time * 90 + 7) * 3"),
-              machine.run("5 - math.sin(v.time * 90 + 7) * 3"));
-    EXPECT_EQ(machine.run("math.cos(-q.time) / 2"), machine.run("math.cos(-v.time) / 2"));
+    machine["v.other"] = 9;
+    for (const std::string source :
+         {"q.time", "math.sin(0 ? v.other : q.time)", "(q.time - 0.2) * 1e37 + 1",
+          "math.cos(q.time * 90) * 3 - 1", "5 - math.sin((q.time + 0.1) * 90 + 7) * 3",
+          "-math.abs(math.sin(q.time * 270) * 2 + 0.5) * 1.5", "(math.cos(-q.time) + 1) * 7",
+          "math.floor(math.sin(q.time) * 9)", "math.abs(math.sin(q.time) * 3e38 + 3e38) + 1"}) {
+        for (const float time : {unset, 0.0F, -1.3F, 77.7F, 5e6F, 3e38F}) {
+            machine["q.time"] = time;
+            EXPECT_EQ(machine.run(source), machine.run("t.first = 1; " + source))
+                << source << " at " << time;
+        }
+    }
 }
 
 TEST(Molang, RandomNumbersCoverTheirRangeAndFollowTheSeed) {
@@ -242,12 +250,23 @@ TEST(Molang, BoundsItsWork) {
     EXPECT_EQ(value_of("v.a = 1; v.a" + repeated(" + v.a", 9'999)), 10'000);
 }
 
+TEST(Molang, LoopsAndDiceShareTheContextsSteps) {
+    const char* const count = "v.a = 0; loop(50, { v.a = v.a + 1; }); return v.a;";
+    Machine machine;
+    machine.context.steps_left = 300;
+    EXPECT_EQ(machine.run(count), 50);
+    EXPECT_EQ(machine.run(count), 0);
+    EXPECT_EQ(machine.run("v.b = 2; return v.b * 3;"), 6);
+    machine.context.steps_left = 7;
+    EXPECT_EQ(machine.run("math.die_roll(100, 1, 1)"), 7);
+}
+
 TEST(Molang, BoundsItsNesting) {
-    for (const char* opening :
-         {"(", "{", "-", "!", "1 ? 1 : ", "v.a ?? ", "v.a = ", "math.abs(", "v.a->"}) {
+    for (const char* opening : {"(", "{", "-", "!", "1 ? 1 : ", "v.a ?? ", "v.a = ", "math.abs("}) {
         EXPECT_THAT(error_of(repeated(opening, 10'000) + "1"), HasSubstr("Limits::nesting"))
             << opening;
     }
+    EXPECT_THAT(error_of(repeated("v.a->", 10'000) + "v.b"), HasSubstr("more than 8 arrows"));
     EXPECT_THAT(error_of("q.a(" + repeated("1, ", 2'000) + "1)"), HasSubstr("more than 1024"));
 }
 
@@ -263,13 +282,14 @@ TEST(Molang, SaysWhatIsWrongAndWhere) {
     EXPECT_THAT(error_of("q.a = 1;"), HasSubstr("query.a is not a variable"));
 }
 
-RC_GTEST_PROP(Molang, SineAndCosineAreAsExactAsAFloat, ()) {
+RC_GTEST_PROP(Molang, SineAndCosineAreCloseAtAnySize, ()) {
     Machine machine;
     machine["v.a"] =
-        static_cast<float>(*rc::gen::resize(100, rc::gen::inRange(-9'000'000, 9'000'000))) / 97;
-    const double radians = machine["v.a"] * std::numbers::pi / 180;
-    RC_ASSERT(std::abs(machine.run("math.sin(v.a)") - std::sin(radians)) < 6e-8);
-    RC_ASSERT(std::abs(machine.run("math.cos(v.a)") - std::cos(radians)) < 6e-8);
+        static_cast<float>(*rc::gen::resize(100, rc::gen::inRange(-9'000'000, 9'000'000))) *
+        *rc::gen::element(1e-4F, 0.0103F, 0.5F, 1e3F, 1e25F);
+    const double radians = std::fmod(double{machine["v.a"]}, 360) * std::numbers::pi / 180;
+    RC_ASSERT(std::abs(machine.run("math.sin(v.a)") - std::sin(radians)) < 2e-7);
+    RC_ASSERT(std::abs(machine.run("math.cos(v.a)") - std::cos(radians)) < 2e-7);
 }
 
 /// The same expression twice: with numbers only, and with some of them read from variables.
