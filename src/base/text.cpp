@@ -64,14 +64,13 @@ constexpr std::array<std::uint8_t, 256> base64_values = [] {
 
 /// A quick test that most normal paths pass: no step is empty or starts with a dot.
 bool is_plainly_normal(std::string_view path) {
-    char previous = '/';
-    for (const char letter : path) {
-        if (letter == '\\' || (previous == '/' && (letter == '/' || letter == '.'))) {
-            return false;
+    for (std::size_t step = 0; step < path.size() && path[step] != '/' && path[step] != '.';) {
+        step = path.find('/', step) + 1;
+        if (step == 0) {
+            return path.find('\\') == std::string_view::npos;
         }
-        previous = letter;
     }
-    return previous != '/';
+    return false;
 }
 
 } // namespace

@@ -2,6 +2,7 @@
 
 #include "base/failure.hpp"
 #include "base/text.hpp"
+#include "loading/counted_json.hpp"
 
 #include <fmt/format.h>
 
@@ -25,10 +26,10 @@ public:
         if (root["forge_marker"]) {
             root["forge_marker"].fail("Forge's block state format of 1.12 is not supported");
         }
-        for (const Json variant : root["variants"].members()) {
+        for (const Json variant : counted(root["variants"].members())) {
             file_.variants.push_back({read_key(variant), read_choices(variant)});
         }
-        for (const Json part : root["multipart"].items()) {
+        for (const Json part : counted(root["multipart"].items())) {
             file_.multipart.push_back(
                 {read_when(part.members()["when"]), read_choices(part["apply"])});
         }
@@ -36,6 +37,20 @@ public:
     }
 
 private:
+    static constexpr std::size_t steps_an_entry = 40;
+
+    Json counted(Json list) {
+        file_.size += list.size();
+        return counted_list(context_, list, steps_an_entry);
+    }
+
+    std::vector<std::string_view> counted_pieces(std::string_view text, char separator) {
+        const std::size_t count = 1 + std::ranges::count(text, separator);
+        file_.size += count;
+        or_throw(context_.spend(steps_an_entry * count));
+        return split(text, separator);
+    }
+
     [[nodiscard]] Variant read_variant(Json json) const {
         const int weight = json.members()["weight"].integer(1);
         if (weight < 1) {
@@ -48,7 +63,7 @@ private:
                 weight};
     }
 
-    [[nodiscard]] std::vector<Variant> read_choices(Json json) const {
+    std::vector<Variant> read_choices(Json json) {
         if (!json.is_array()) {
             return {read_variant(json)};
         }
@@ -56,13 +71,14 @@ private:
             json.fail("expected at least one model");
         }
         std::vector<Variant> choices;
-        for (const Json choice : json) {
+        for (const Json choice : counted(json)) {
             choices.push_back(read_variant(choice));
         }
         return choices;
     }
 
     StateCondition test(Kind kind, std::string_view property, std::string_view value) {
+        or_throw(context_.spend(property.size() / 4));
         StateCondition condition{.kind = kind,
                                  .property = std::string(trimmed(property)),
                                  .value = std::string(trimmed(value))};
@@ -74,7 +90,7 @@ private:
 
     StateCondition read_key(Json variant) {
         StateCondition condition;
-        for (const std::string_view pair : split(variant.name(), ',')) {
+        for (const std::string_view pair : counted_pieces(variant.name(), ',')) {
             const std::size_t equals = pair.find('=');
             if (equals != std::string_view::npos) {
                 condition.children.push_back(
@@ -88,7 +104,7 @@ private:
 
     StateCondition read_when(Json json) {
         StateCondition condition;
-        for (const Json member : json.members()) {
+        for (const Json member : counted(json.members())) {
             const bool is_list = member.name() == "OR" || member.name() == "AND";
             condition.children.push_back(is_list ? read_list(member) : read_terms(member));
         }
@@ -97,7 +113,7 @@ private:
 
     StateCondition read_list(Json json) {
         StateCondition condition{.kind = json.name() == "OR" ? Kind::any : Kind::all};
-        for (const Json item : json.items()) {
+        for (const Json item : counted(json.items())) {
             condition.children.push_back(read_when(item));
         }
         return condition;
@@ -106,7 +122,7 @@ private:
     StateCondition read_terms(Json json) {
         StateCondition condition{.kind = Kind::any};
         const std::string text = json.text();
-        for (const std::string_view term : split(text, '|')) {
+        for (const std::string_view term : counted_pieces(text, '|')) {
             condition.children.push_back(term.starts_with('!')
                                              ? test(Kind::is_not, json.name(), term.substr(1))
                                              : test(Kind::is, json.name(), term));
@@ -238,7 +254,7 @@ Key block_state_file(const Key& block) {
 }
 
 BlockStateFile read_block_state_file(LoadContext& context) {
-    const JsonDocument document(or_throw(context.read()), context.limits());
+    const JsonDocument document = parse_counted(context, or_throw(context.read()));
     return BlockStateReader(context).read(document.root());
 }
 

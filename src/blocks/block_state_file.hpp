@@ -47,6 +47,8 @@ struct BlockStateFile {
     std::vector<StateCase> multipart;
     /// The values that its conditions name, by property, in the file's order.
     StateValues values;
+    /// How many conditions and models it has in all.
+    std::size_t size = 0;
 
     /// The cases that show. Properties that `state` lacks take resting values. Throws a `Failure`
     /// if the file has only variants and none fits.

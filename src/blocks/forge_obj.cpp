@@ -20,21 +20,30 @@ struct ForgeMaterial {
     int tint_index = -1;
 };
 
-void for_each_statement(std::string_view text,
+/// Removes the text up to the first of `ends`, and returns it.
+std::string_view take_until(std::string_view& text, std::string_view ends) {
+    const std::string_view taken = text.substr(0, text.find_first_of(ends));
+    text = trimmed(text.substr(taken.size()));
+    return taken;
+}
+
+/// Gives each line of the context's file as its keyword and the rest.
+void for_each_statement(const LoadContext& context,
                         FunctionRef<void(std::string_view, std::string_view)> visit) {
-    for (const std::string_view whole : split(without_bom(text), '\n')) {
-        const std::string_view line = trimmed(whole);
-        const std::size_t gap = std::min(line.find_first_of(" \t"), line.size());
-        visit(line.substr(0, gap), trimmed(line.substr(gap)));
+    const File file = or_throw(context.read());
+    or_throw(context.spend(file.bytes.size() / 4));
+    for (std::string_view text = trimmed(without_bom(file.bytes)); !text.empty();) {
+        std::string_view line = take_until(text, "\r\n");
+        const std::string_view keyword = take_until(line, " \t");
+        visit(keyword, line);
     }
 }
 
 /// From 0 to 1. The last number repeats.
 glm::vec3 fractions_in(std::string_view words) {
     glm::vec3 values(1);
-    int count = 0;
-    for (const std::string_view word : split(words, ' ')) {
-        if (const auto number = parse_number(word)) {
+    for (int count = 0; count < 3 && !words.empty();) {
+        if (const auto number = parse_number(take_until(words, " \t"))) {
             for (int index = count++; index < 3; ++index) {
                 values[index] = static_cast<float>(std::clamp(*number, 0.0, 1.0));
             }
@@ -43,13 +52,17 @@ glm::vec3 fractions_in(std::string_view words) {
     return values;
 }
 
-StringMap<ForgeMaterial> read_forge_materials(std::string_view text) {
-    StringMap<ForgeMaterial> materials;
+using ForgeMaterials = StringMap<ForgeMaterial>;
+
+Result<ForgeMaterials> read_forge_materials(LoadContext& context) {
+    ForgeMaterials materials;
     ForgeMaterial unnamed;
     ForgeMaterial* material = &unnamed;
-    for_each_statement(text, [&](std::string_view keyword, std::string_view words) {
+    for_each_statement(context, [&](std::string_view keyword, std::string_view words) {
         if (keyword == "newmtl") {
             material = &materials[std::string(words)];
+            check_limit(materials.size(), context.limits().list_entries, "materials",
+                        "list_entries");
         } else if (keyword == "map_Kd") {
             material->texture = words.substr(words.find_last_of(" \t") + 1);
         } else if (keyword == "Kd") {
@@ -66,33 +79,46 @@ StringMap<ForgeMaterial> read_forge_materials(std::string_view text) {
     return materials;
 }
 
+struct ForgeObj {
+    ModelPtr model;
+    /// What its last `mtllib` names.
+    std::string library;
+};
+
+Result<ForgeObj> read_forge_obj(LoadContext& context) {
+    ForgeObj obj;
+    for_each_statement(context, [&obj](std::string_view keyword, std::string_view words) {
+        if (keyword == "mtllib") {
+            obj.library = words;
+        }
+    });
+    // Complaints about materials are dropped, as those are replaced.
+    obj.model = or_throw(context.load_quietly(context.key()).model);
+    return obj;
+}
+
 /// Takes a setting under its present name, or the one that it had before 1.19.
 Json setting_of(const LoaderJob& job, std::string_view name, std::string_view old_name) {
     return job.json[name] ? job.json[name] : job.json[old_name];
 }
 
-StringMap<ForgeMaterial> load_forge_materials(const LoaderJob& job, const Key& obj) {
-    const PackStack& packs = job.context.packs();
-    std::string name(setting_of(job, "mtl_override", "materialLibraryOverride").string(""));
+std::shared_ptr<const ForgeMaterials> load_forge_materials(const LoaderJob& job, const Key& obj,
+                                                           std::string_view own_library) {
+    const Json replacement = setting_of(job, "mtl_override", "materialLibraryOverride");
+    const std::string_view name =
+        replacement.string("").empty() ? own_library : replacement.string();
     if (name.empty()) {
-        for_each_statement(or_throw(packs.read(obj)).bytes,
-                           [&name](std::string_view keyword, std::string_view words) {
-                               if (keyword == "mtllib") {
-                                   name = words;
-                               }
-                           });
+        return std::make_shared<ForgeMaterials>();
     }
-    if (name.empty()) {
-        return {};
-    }
+    or_throw(job.context.spend(name.size()));
     const Key library = name.find(':') == std::string::npos ? obj.sibling(name) : Key(name);
-    const auto found = packs.find(library);
+    const auto found = job.context.packs().find(library);
     if (!found) {
         job.context.report(job.json["model"].diagnostic(
             Severity::error, fmt::format("no pack has its materials, {}", library.str())));
-        return {};
+        return std::make_shared<ForgeMaterials>();
     }
-    return read_forge_materials(or_throw(packs.read(*found)).bytes);
+    return or_throw(job.context.shared<ForgeMaterials>(*found, &read_forge_materials));
 }
 
 java::Paint forge_paint(const LoaderJob& job, std::string_view texture, const java::Paint& usual) {
@@ -111,14 +137,15 @@ java::Paint forge_paint(const LoaderJob& job, std::string_view texture, const ja
     }));
 }
 
-std::vector<ForeignLook> forge_looks(const LoaderJob& job, const Key& obj, const Model& model) {
-    const StringMap<ForgeMaterial> materials = load_forge_materials(job, obj);
+std::vector<ForeignLook> forge_looks(const LoaderJob& job, const Model& model,
+                                     const ForgeMaterials& materials) {
     const bool shade = setting_of(job, "shade_quads", "diffuseLighting").boolean(true);
     const bool glows = setting_of(job, "emissive_ambient", "ambientToFullbright").boolean(true);
     std::vector<ForeignLook> looks = looks_of(model);
     for (std::size_t index = 0; index < looks.size(); ++index) {
         const auto found = materials.find(model.materials[index].name);
         const ForgeMaterial material = found == materials.end() ? ForgeMaterial() : found->second;
+        or_throw(job.context.spend(64 + material.texture.size()));
         java::Paint paint = forge_paint(job, material.texture, looks[index].paint);
         const float ambient = (material.ambient.r + material.ambient.g + material.ambient.b) / 3;
         paint.light = glows ? static_cast<int>(ambient * java::full_light) : 0;
@@ -131,15 +158,21 @@ std::vector<ForeignLook> forge_looks(const LoaderJob& job, const Key& obj, const
 } // namespace
 
 void bake_obj(const LoaderJob& job) {
-    const Key obj = job.json["model"].string();
-    if (!ends_with_ignoring_case(obj.path(), ".obj")) {
+    const Key named = java::read_name(job.json["model"]);
+    if (!ends_with_ignoring_case(named.path(), ".obj")) {
         job.json["model"].fail("expected a path such as examplemod:models/block/pipe.obj");
     }
-    if (!job.context.packs().contains(obj)) {
-        job.json["model"].fail(fmt::format("no pack has {}", obj.str()));
+    const std::optional<Key> file = job.context.packs().find(named);
+    if (!file) {
+        job.json["model"].fail(fmt::format("no pack has {}", named.str()));
     }
-    // Not through the context, which would pass on complaints about materials that are replaced.
-    Model model = *or_throw(job.context.load_quietly(obj).model);
+    const auto obj = or_throw(job.context.shared<ForgeObj>(*file, &read_forge_obj));
+    const FlatMesh& mesh = obj->model->mesh;
+    java::check_face_count(mesh.indices.size() / 3, job.context.limits());
+    or_throw(job.context.spend(mesh.vertices.size() + 2 * mesh.indices.size()));
+    const auto materials = load_forge_materials(job, *file, obj->library);
+
+    Model model = *obj->model;
     for (Bone& group : model.skeleton.bones) {
         group.visible = job.visibility_of(group.name).value_or(true);
     }
@@ -149,7 +182,7 @@ void bake_obj(const LoaderJob& job) {
             vertex.uv.y = 1 - vertex.uv.y;
         }
     }
-    job.shape = shape_of(model, forge_looks(job, obj, model),
+    job.shape = shape_of(model, forge_looks(job, model, *materials),
                          setting_of(job, "automatic_culling", "detectCullableFaces").boolean(true));
 }
 

@@ -33,21 +33,23 @@ void bake_with_host(const LoaderJob& job, const GeometryLoader& loader) {
 
 class ShapeBaker {
 public:
-    ShapeBaker(LoadContext& context, const Extensions& extensions, Severity unresolved)
-        : context_(context), extensions_(extensions), unresolved_(unresolved) {}
+    ShapeBaker(LoadContext& context, const Extensions& extensions, Purpose purpose)
+        : context_(context), extensions_(extensions), purpose_(purpose) {}
 
     Shape bake(const java::UnbakedModel& model) {
+        or_throw(context_.spend(64));
         Shape shape;
         java::Baker baker(context_, model, shape);
         if (const java::UnbakedModel* owner = owner_of(model, "loader")) {
             run_loader({context_, extensions_, model, *owner, owner->mod_data->json, baker, shape});
         } else {
-            baker.add_shape();
+            add_own_shape(baker);
         }
-        if (unresolved_ == Severity::error) {
+        const bool may_be_template = purpose_ == Purpose::show_by_itself;
+        if (!may_be_template) {
             baker.check_unseen_textures();
         }
-        baker.report_unresolved(unresolved_);
+        baker.report_unresolved(may_be_template ? Severity::warning : Severity::error);
         if (const java::UnbakedModel* owner = owner_of(model, "transform")) {
             shape.transform(read_transformation(owner->mod_data->json["transform"], glm::vec3(1)));
         }
@@ -55,9 +57,17 @@ public:
     }
 
 private:
+    void add_own_shape(java::Baker& baker) const {
+        if (purpose_ == Purpose::check) {
+            baker.check_shape();
+        } else {
+            baker.add_shape();
+        }
+    }
+
     void run_loader(const LoaderJob& job) {
         const Json loader = job.json["loader"];
-        const std::string_view id = (loader.is_object() ? loader["id"] : loader).string();
+        const std::string_view id = java::read_name(loader.is_object() ? loader["id"] : loader);
         if (const auto host = extensions_.loaders.find(id); host != extensions_.loaders.end()) {
             bake_with_host(job, host->second);
             return;
@@ -78,7 +88,7 @@ private:
                 context_.report(loader.warning(fmt::format(
                     "unknown loader \"{}\": the model is shown as if it had none", id)));
             }
-            job.baker.add_shape();
+            add_own_shape(job.baker);
         }
     }
 
@@ -93,9 +103,12 @@ private:
             if (++children_ > most_composite_children) {
                 child.fail(fmt::format("a model has at most {} children", most_composite_children));
             }
-            if (job.visibility_of(child.name()).value_or(true)) {
+            if (job.visibility_of(java::read_member_name(child)).value_or(true)) {
                 source.json = child;
-                job.shape.append(bake(java::read_unbaked(context_, source)), context_.limits());
+                Shape part = bake(java::read_unbaked(context_, source));
+                // Faces are copied and moved once for each composite around them.
+                or_throw(context_.spend(2 * part.faces.size()));
+                job.shape.append(std::move(part), context_.limits());
             }
         }
         --depth_;
@@ -103,7 +116,7 @@ private:
 
     LoadContext& context_;
     const Extensions& extensions_;
-    Severity unresolved_;
+    Purpose purpose_;
     std::size_t depth_ = 0;
     std::size_t children_ = 0;
 };
@@ -111,6 +124,7 @@ private:
 } // namespace
 
 std::optional<bool> LoaderJob::visibility_of(std::string_view part) const {
+    or_throw(context.spend(4 + model.ancestors));
     for (const java::UnbakedModel* step = &model; step != nullptr; step = step->parent.get()) {
         if (step->mod_data && step->mod_data->json["visibility"][part]) {
             return step->mod_data->json["visibility"][part].boolean();
@@ -120,8 +134,8 @@ std::optional<bool> LoaderJob::visibility_of(std::string_view part) const {
 }
 
 Shape bake(LoadContext& context, const java::UnbakedModel& model, const Extensions& extensions,
-           Severity unresolved) {
-    return ShapeBaker(context, extensions, unresolved).bake(model);
+           Purpose purpose) {
+    return ShapeBaker(context, extensions, purpose).bake(model);
 }
 
 } // namespace cubist::blocks

@@ -5,11 +5,18 @@
 
 namespace cubist::blocks {
 
+enum class Purpose : std::uint8_t {
+    show,
+    /// Nothing names the model, so it may be a template, whose open variables are only a warning.
+    show_by_itself,
+    /// Only its problems count, and the shape may be incomplete.
+    check
+};
+
 /// A model's faces, by its `loader` if it has or inherits one. The shape points into `extensions`.
-/// `unresolved` is the severity of a face whose variable leads nowhere: a warning for what may be
-/// a template. Throws a `Failure`.
+/// Throws a `Failure`.
 [[nodiscard]] Shape bake(LoadContext& context, const java::UnbakedModel& model,
-                         const Extensions& extensions, Severity unresolved = Severity::error);
+                         const Extensions& extensions, Purpose purpose = Purpose::show);
 
 /// What a built-in `loader` works on.
 struct LoaderJob {

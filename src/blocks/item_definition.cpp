@@ -4,6 +4,7 @@
 #include "blocks/json_text.hpp"
 #include "blocks/tints.hpp"
 #include "blocks/transformation.hpp"
+#include "loading/counted_json.hpp"
 
 #include <fmt/format.h>
 
@@ -12,7 +13,9 @@
 namespace cubist::blocks {
 namespace {
 
-std::string plain_name(Json id) { return std::string(java::without_minecraft(id.string())); }
+std::string plain_name(Json id) {
+    return std::string(java::without_minecraft(java::read_name(id)));
+}
 
 ItemProperty read_item_property(Json node) {
     ItemProperty property{.name = plain_name(node["property"]),
@@ -35,7 +38,7 @@ Rgba read_opaque_color(Json color) {
     return color ? Rgba(glm::u8vec3(java::read_color(color)), 255) : Rgba(255);
 }
 
-std::vector<std::string> read_case_values(Json when) {
+std::vector<std::string> read_case_values(const LoadContext& context, Json when) {
     const auto text_of = [](Json value) {
         return value.is_object() || value.is_array() ? json_text(value) : value.text();
     };
@@ -43,7 +46,7 @@ std::vector<std::string> read_case_values(Json when) {
         return {text_of(when)};
     }
     std::vector<std::string> values;
-    for (const Json value : when) {
+    for (const Json value : counted_list(context, when, 4)) {
         values.push_back(text_of(value));
     }
     return values;
@@ -54,6 +57,7 @@ public:
     explicit ItemReader(LoadContext& context) : context_(context) {}
 
     ItemNode read(Json json) {
+        or_throw(context_.spend(64));
         ItemNode node{.origin = {context_.key(), json.place()}};
         if (const Json transformation = json.members()["transformation"]) {
             node.transformation = read_transformation(transformation, glm::vec3(0));
@@ -101,7 +105,7 @@ private:
 
     ModelNode read_model(Json json) {
         ModelNode node{java::ModelReference::read(json["model"], context_.key())};
-        for (const Json tint : json["tints"].items()) {
+        for (const Json tint : counted_list(context_, json["tints"].items(), 4)) {
             node.tints.push_back(read_tint(tint));
         }
         return node;
@@ -109,7 +113,7 @@ private:
 
     CompositeNode read_composite(Json json) {
         CompositeNode node;
-        for (const Json model : json["models"].items()) {
+        for (const Json model : counted_list(context_, json["models"].items(), 4)) {
             node.models.push_back(child(model));
         }
         return node;
@@ -117,8 +121,9 @@ private:
 
     SelectNode read_select(Json json) {
         SelectNode node{.property = read_item_property(json), .fallback = fallback_of(json)};
-        for (const Json entry : json["cases"].items()) {
-            node.cases.push_back({read_case_values(entry["when"]), child(entry["model"])});
+        for (const Json entry : counted_list(context_, json["cases"].items(), 4)) {
+            node.cases.push_back(
+                {read_case_values(context_, entry["when"]), child(entry["model"])});
         }
         return node;
     }
@@ -127,7 +132,7 @@ private:
         RangeNode node{.property = read_item_property(json),
                        .scale = json["scale"].number(1),
                        .fallback = fallback_of(json)};
-        for (const Json entry : json["entries"].items()) {
+        for (const Json entry : counted_list(context_, json["entries"].items(), 4)) {
             node.entries.push_back({entry["threshold"].number(), child(entry["model"])});
         }
         std::ranges::stable_sort(node.entries, {}, &RangeNode::Entry::threshold);
@@ -165,7 +170,7 @@ std::vector<const ItemNode*> ItemNode::children() const {
 }
 
 ItemNode read_item_definition(LoadContext& context) {
-    const JsonDocument document(or_throw(context.read()), context.limits());
+    const JsonDocument document = parse_counted(context, or_throw(context.read()));
     if (const Json bedrock = document.root()["minecraft:item"]) {
         context.report(bedrock.warning("a Bedrock item has no model here; see its attachable"));
         return {};

@@ -18,23 +18,26 @@ namespace {
 class Assembly {
 public:
     Assembly(LoadContext& context, const Extensions& extensions)
-        : context_(context), extensions_(extensions) {}
+        : context_(context), extensions_(extensions), checks_(context.options() == ModelOptions()) {
+    }
 
     /// The first model gives the display transforms.
-    Shape bake_shown(const java::UnbakedModel& model, Severity unresolved = Severity::error) {
+    Shape bake_shown(const java::UnbakedModel& model, Purpose purpose = Purpose::show) {
         if (!display_) {
             display_ = model.display;
         }
-        return bake(context_, model, extensions_, unresolved);
+        return bake(context_, model, extensions_, purpose);
     }
 
     Shape bake_shown(const java::ModelReference& reference) {
+        seen_.insert(reference.file);
         return bake_shown(*java::load_unbaked(context_, reference));
     }
 
     void add(Shape shape, const BlockState& subject, FunctionRef<Rgba(int index)> usual_tint) {
         shape.connect(context_.options().neighbors);
         shape.tint([&](int index) {
+            or_throw(context_.spend(16));
             const Rgba usual = usual_tint(index);
             return extensions_.tint ? extensions_.tint({subject, index, glm::ivec3(0), usual})
                                     : usual;
@@ -42,28 +45,36 @@ public:
         whole_.append(std::move(shape), context_.limits());
     }
 
-    /// Spares a model that is about to be shown from `check`.
-    void will_show(const java::ModelReference& reference) { seen_.insert(reference.file); }
-
-    /// Reports what is wrong with a model that is named but not shown.
+    /// Reports what is wrong with a model that is named but has not been shown. It comes last, and
+    /// stops before it would use up the load's steps or pixels.
     void check(const java::ModelReference& reference) {
-        if (context_.options() != ModelOptions() || !seen_.insert(reference.file).second) {
+        if (!checks_ || !seen_.insert(reference.file).second) {
             return;
         }
-        auto checked = guarded(
-            [&] { return bake(context_, *java::load_unbaked(context_, reference), extensions_); });
+        if (context_.is_running_short()) {
+            context_.warn({}, "it names more models than one load checks");
+            checks_ = false;
+            return;
+        }
+        Result<void> checked = guarded([&] {
+            or_throw(context_.spend(256));
+            std::ignore = bake(context_, *java::load_unbaked(context_, reference), extensions_,
+                               Purpose::check);
+        });
         if (!checked) {
             context_.report(std::move(checked.error()));
         }
     }
 
     [[nodiscard]] Model finish() const {
-        return java::to_model(whole_, display_.value_or(Display{.pivot = glm::vec3(0.5F)}));
+        return java::to_model(whole_, display_.value_or(Display{.pivot = glm::vec3(0.5F)}),
+                              context_.limits());
     }
 
 private:
     LoadContext& context_;
     const Extensions& extensions_;
+    bool checks_;
     Shape whole_;
     std::optional<Display> display_;
     std::set<Key> seen_;
@@ -119,6 +130,8 @@ void show_item_node(LoadContext& context, Assembly& assembly, const ShownNode& s
 /// The item that a bundle holds up, at rest.
 void show_selected_item(LoadContext& context, Assembly& assembly, const Key& id,
                         const Affine& transformation) {
+    // A bundle holds one up. This keeps a file from asking for that thousands of times.
+    or_throw(context.spend(context.limits().load_steps / 64));
     const ItemNodePtr root = load_item_definition(context, java::definition_file(id));
     for (const ShownNode& shown : resolve_item(*root, {})) {
         show_item_node(context, assembly, {shown.node, transformation * shown.transformation},
@@ -132,9 +145,6 @@ Model load_model(LoadContext& context, const Extensions& extensions) {
     const java::UnbakedModel own = java::read_unbaked(context);
     const ModelOptions& options = context.options();
     Assembly assembly(context, extensions);
-    for (const java::Override& entry : own.overrides) {
-        assembly.check(entry.model);
-    }
     const java::Override* chosen =
         options.item.empty() ? nullptr : find_override(own, options.item);
     const java::UnbakedPtr other =
@@ -143,23 +153,29 @@ Model load_model(LoadContext& context, const Extensions& extensions) {
 
     const BlockState subject{{context.key().name_space(), context.key().stem()},
                              options.item.empty() ? options.state : options.item};
-    assembly.add(assembly.bake_shown(model, other ? Severity::error : Severity::warning), subject,
-                 [&](int index) {
+    assembly.add(assembly.bake_shown(model, other ? Purpose::show : Purpose::show_by_itself),
+                 subject, [&](int index) {
                      if (!model.is_generated()) {
                          return usual_block_tint(context, subject);
                      }
                      return index == 0 ? usual_layer_tint(context, subject.block) : Rgba(255);
                  });
+    for (const java::Override& entry : own.overrides) {
+        assembly.check(entry.model);
+    }
     return assembly.finish();
 }
 
 Model load_block_state(LoadContext& context, const Extensions& extensions) {
     const BlockStateFile file = read_block_state_file(context);
     const BlockState state{java::id_of(context.key()), context.options().state};
-    const std::vector<const StateCase*> shown = file.select(state.properties);
     Assembly assembly(context, extensions);
-    for (const StateCase* entry : shown) {
-        assembly.will_show(entry->choices.front().model);
+    for (const StateCase* entry : file.select(state.properties)) {
+        const Variant& variant = entry->choices.front();
+        Shape shape = assembly.bake_shown(variant.model);
+        shape.turn(variant.quarter_turns, variant.uv_lock);
+        assembly.add(std::move(shape), state,
+                     [&](int /*index*/) { return usual_block_tint(context, state); });
     }
     for (const auto* cases : {&file.variants, &file.multipart}) {
         for (const StateCase& entry : *cases) {
@@ -168,29 +184,15 @@ Model load_block_state(LoadContext& context, const Extensions& extensions) {
             }
         }
     }
-    for (const StateCase* entry : shown) {
-        const Variant& variant = entry->choices.front();
-        Shape shape = assembly.bake_shown(variant.model);
-        shape.turn(variant.quarter_turns, variant.uv_lock);
-        assembly.add(std::move(shape), state,
-                     [&](int /*index*/) { return usual_block_tint(context, state); });
-    }
     return assembly.finish();
 }
 
 Model load_item(LoadContext& context, const Extensions& extensions) {
     const ItemNode root = read_item_definition(context);
     const BlockState item{java::id_of(context.key()), context.options().item};
-    const std::vector<ShownNode> shown = resolve_item(root, item.properties);
     Assembly assembly(context, extensions);
-    for (const ShownNode& entry : shown) {
-        if (const java::ModelReference* reference = model_named_by(*entry.node)) {
-            assembly.will_show(*reference);
-        }
-    }
-    check_item(assembly, root);
     const auto selected = item.properties.find("bundle/selected_item");
-    for (const ShownNode& entry : shown) {
+    for (const ShownNode& entry : resolve_item(root, item.properties)) {
         if (std::holds_alternative<SelectedItemNode>(entry.node->content) &&
             selected != item.properties.end()) {
             show_selected_item(context, assembly, selected->second, entry.transformation);
@@ -198,6 +200,7 @@ Model load_item(LoadContext& context, const Extensions& extensions) {
             show_item_node(context, assembly, entry, item);
         }
     }
+    check_item(assembly, root);
     return assembly.finish();
 }
 

@@ -1,4 +1,6 @@
+#include "base/failure.hpp"
 #include "blocks/geometry.hpp"
+#include "loading/counted_json.hpp"
 
 #include <fmt/format.h>
 
@@ -16,21 +18,24 @@ public:
             json["textures"].fail("expected at least one texture to connect");
         }
         std::map<const ConnectionType*, std::shared_ptr<const FormTable>> tables;
-        for (const Json entry : json["textures"]) {
+        for (const Json entry : counted_list(job.context, json["textures"], 8)) {
             const ConnectionType* type = find_connection_type(job.extensions, entry.string());
             if (type == nullptr) {
                 entry.fail(fmt::format("unknown connection type \"{}\"", entry.string()));
             }
             auto& table = tables[type];
-            table = table ? table : std::make_shared<FormTable>(*type);
-            listed_[entry.name()].table = table;
+            if (!table) {
+                or_throw(job.context.spend(512));
+                table = std::make_shared<FormTable>(*type);
+            }
+            listed_[java::read_member_name(entry)].table = table;
         }
         const std::string_view predicate = json["predicate"].string("block");
         predicate_ = find_connection_predicate(job.extensions, predicate);
         if (predicate_ == nullptr) {
             json["predicate"].fail(fmt::format("unknown connection predicate \"{}\"", predicate));
         }
-        for (const Json side : json["sides"].items()) {
+        for (const Json side : counted_list(job.context, json["sides"].items(), 1)) {
             sides_.set(index_of(java::read_side(side)));
         }
         if (!json["sides"]) {
@@ -48,6 +53,7 @@ public:
         if (forms.empty()) {
             forms = load_forms(listed->first, *table);
         }
+        or_throw(job_.context.spend(16 + 2 * forms.size()));
         Connection connection{.face = job_.shape.faces.size() - 1,
                               .steps = steps_of(face),
                               .table = table,
@@ -71,7 +77,7 @@ private:
 
     /// The first listed variable on the way from a face to its sprite.
     ListedMap::iterator find_listed(std::string_view variable) {
-        if (!job_.model.texture(variable)) {
+        if (!job_.model.texture(job_.context, variable)) {
             return listed_.end();
         }
         while (!listed_.contains(variable)) {
@@ -86,12 +92,12 @@ private:
 
     [[nodiscard]] std::vector<java::Paint> load_forms(std::string_view name,
                                                       const FormTable& table) const {
-        const java::TextureBinding base = *job_.model.texture(name);
+        const java::TextureBinding base = *job_.model.texture(job_.context, name);
         std::vector<java::Paint> forms;
         for (const std::string& suffix : table.suffixes) {
             const std::string variable =
                 suffix.empty() ? std::string(name) : fmt::format("{}_{}", name, suffix);
-            if (job_.model.texture(variable)) {
+            if (job_.model.texture(job_.context, variable)) {
                 forms.push_back(job_.baker.paint_of(variable));
             } else {
                 const Key sprite = fmt::format("{}/{}", base.variable->value, suffix);
@@ -125,6 +131,7 @@ void bake_colored_elements(const LoaderJob& job, FunctionRef<void(const java::Fa
     if (!job.owner.elements) {
         return;
     }
+    or_throw(job.context.spend(32 * job.owner.elements->size()));
     std::size_t index = 0;
     for (const java::Element& element : *job.owner.elements) {
         const Json colors = job.json["colors"].items().at(index++).members();
@@ -140,6 +147,7 @@ void bake_colored_elements(const LoaderJob& job, FunctionRef<void(const java::Fa
                 after_face(face);
             }
         }
+        java::check_face_count(job.shape.faces.size(), job.context.limits());
     }
 }
 

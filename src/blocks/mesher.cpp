@@ -49,6 +49,7 @@ class VolumeMesher {
 public:
     VolumeMesher(const Palette& palette, const Volume& volume, const MeshOptions& options)
         : palette_(palette), volume_(volume), options_(options),
+          most_vertices_(palette.session().limits().vertices),
           strides_(1, std::ptrdiff_t{volume.size.x + 2} * (volume.size.z + 2), volume.size.x + 2) {}
 
     Model mesh(BlockView block_at) {
@@ -132,9 +133,8 @@ private:
                     shown_.push_back({&face, position});
                 }
             }
-            if (4 * shown_.size() > palette_.session().limits().vertices) {
-                check_limit(4 * shown_.size(), palette_.session().limits().vertices, "vertices",
-                            "vertices");
+            if (4 * shown_.size() > most_vertices_) {
+                check_limit(4 * shown_.size(), most_vertices_, "vertices", "vertices");
             }
         }
     }
@@ -222,6 +222,7 @@ private:
     const Palette& palette_;
     Volume volume_;
     MeshOptions options_;
+    std::size_t most_vertices_;
     glm::vec<3, std::ptrdiff_t> strides_;
     /// The volume and one block more on every side.
     std::vector<Cell> cells_;

@@ -72,16 +72,12 @@ BlockId Palette::add(const BlockState& state) {
         for (const StateCase* entry : file->select(state.properties)) {
             look.parts.push_back(load_part(context, entry->choices));
         }
+        summarize(context, look);
     });
     if (!loaded) {
         context.report(loaded.error());
-        const Variant missing{.model = {java::model_file("builtin/missing")}};
-        look.parts.clear();
-        if (auto part = guarded([&] { return load_part(context, {&missing, 1}); })) {
-            look.parts.push_back(std::move(*part));
-        }
+        look = missing_look(state);
     }
-    summarize(context, look);
     // As in the game, leaves show through each other, and cast shade although they are not opaque.
     if (state.block.path().ends_with("leaves")) {
         look.darkens = true;
@@ -94,13 +90,27 @@ BlockId Palette::add(const BlockState& state) {
     return id;
 }
 
+Look Palette::missing_look(const BlockState& state) {
+    const Variant missing{.model = {java::model_file("builtin/missing")}};
+    // The block's own context may have no steps left.
+    LoadContext context(*session_, missing.model.file);
+    return guarded([&] {
+               Look look{.state = state, .parts = {load_part(context, {&missing, 1})}};
+               summarize(context, look);
+               return look;
+           })
+        .value_or(Look{.state = state});
+}
+
 std::vector<WeightedPiece> Palette::load_part(LoadContext& context,
                                               std::span<const Variant> choices) {
     std::vector<WeightedPiece> part;
     std::uint64_t weight = 0;
     for (const Variant& variant : choices) {
         weight += variant.weight;
-        part.push_back({&load_piece(context, variant), weight});
+        const Piece& piece = load_piece(context, variant);
+        or_throw(context.spend(16 + piece.faces.size()));
+        part.push_back({&piece, weight});
     }
     return part;
 }
@@ -113,9 +123,10 @@ const Piece& Palette::load_piece(LoadContext& context, const Variant& variant) {
     }
     const java::UnbakedPtr model = java::load_unbaked(context, variant.model);
     Shape shape = bake(context, *model, extensions_);
+    or_throw(context.spend(24 * shape.faces.size()));
     shape.turn(turns, variant.uv_lock);
     // Validated here, so that a bad block does not fail every volume that holds it.
-    or_throw(freeze(java::to_model(shape, {}), context.limits()));
+    or_throw(freeze(java::to_model(shape, {}, context.limits()), context.limits()));
     return pieces_.emplace(std::move(key), prepare(std::move(shape), model->ambient_occlusion))
         .first->second;
 }

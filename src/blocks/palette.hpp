@@ -85,6 +85,7 @@ public:
 private:
     using PieceKey = std::tuple<Key, int, int, int, bool>;
 
+    Look missing_look(const BlockState& state);
     std::vector<WeightedPiece> load_part(LoadContext& context, std::span<const Variant> choices);
     const Piece& load_piece(LoadContext& context, const Variant& variant);
     Piece prepare(Shape shape, bool ambient_occlusion);

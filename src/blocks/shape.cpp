@@ -1,6 +1,6 @@
 #include "blocks/shape.hpp"
 
-#include "base/failure.hpp"
+#include "formats/java/baker.hpp"
 #include "formats/java/elements.hpp"
 
 #include <glm/ext/matrix_transform.hpp>
@@ -57,7 +57,7 @@ void Shape::append(Shape other, const Limits& limits) {
         *this = std::move(other);
         return;
     }
-    check_limit(4 * (faces.size() + other.faces.size()), limits.vertices, "vertices", "vertices");
+    java::check_face_count(faces.size() + other.faces.size(), limits);
     const auto first_paint = static_cast<std::uint32_t>(paints.size());
     for (Connection& connection : other.connections) {
         connection.face += faces.size();

@@ -1,5 +1,6 @@
 #include "blocks/tints.hpp"
 
+#include "base/failure.hpp"
 #include "base/text.hpp"
 #include "formats/java/elements.hpp"
 #include "formats/java/ids.hpp"
@@ -17,6 +18,7 @@ constexpr Rgba from_rgb(std::uint32_t rgb) { return java::from_argb(rgb | 0xFF00
 
 Rgba climate_color(LoadContext& context, const Key& map, std::uint32_t on_plains,
                    float temperature = plains_temperature, float downfall = plains_downfall) {
+    or_throw(context.spend(32));
     const Key file = java::texture_file(map);
     if (!context.packs().contains(file)) {
         return from_rgb(on_plains);

@@ -32,6 +32,9 @@ glm::quat read_orientation(Json json) {
         return read_turn(json);
     }
     if (json.at(0).is_object()) {
+        if (json.size() > 32) {
+            json.fail("expected at most 32 turns");
+        }
         glm::quat product = no_rotation;
         for (const Json turn : json) {
             product *= read_turn(turn);

@@ -24,6 +24,7 @@ cubist_sources(cubist_geyser
   override_rules.cpp
   pictures.cpp
   rasterizer.cpp
+  repeats.cpp
   report_file.cpp
   rules.cpp
   timeline.cpp)

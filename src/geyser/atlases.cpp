@@ -40,12 +40,11 @@ struct SpriteTable {
 PaintedAtlas paint_atlas(Inputs& inputs, const SpriteTable& table, const AtlasLayout& layout,
                          Archive& archive) {
     NoteList& approximated = inputs.notes.approximated;
-    Reader reader(inputs.decoded, table.skins[layout.sprites.front()].skin.origin.file);
     PaintedAtlas painted;
     std::vector<java::TexturePtr> textures;
     for (const std::size_t sprite : layout.sprites) {
         const Skin& skin = table.skins[sprite].skin;
-        const Texture& texture = *textures.emplace_back(reader.sprite(skin.sprite, skin.origin));
+        const Texture& texture = *textures.emplace_back(decoded_sprite(inputs, skin));
         painted.blends.push_back(wants_blending(texture));
         if (texture.coverage == Coverage::translucent && !painted.blends.back()) {
             approximated.add({texture.name},
@@ -55,7 +54,6 @@ PaintedAtlas paint_atlas(Inputs& inputs, const SpriteTable& table, const AtlasLa
             approximated.add({texture.name}, "it is scaled down, so that its model's atlas fits");
         }
     }
-    reader.sign_off(inputs.notes);
 
     const Timeline timeline = attachable_timeline(textures, layout.size, approximated);
     Image atlas = Image::filled(layout.size, {});

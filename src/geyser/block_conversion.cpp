@@ -97,9 +97,7 @@ std::optional<BlockShape> convert_shape(Inputs& inputs, const BlockLook& look, A
 
 /// Bedrock's terrain atlas wants squares, and a flipbook as a column of them.
 void convert_tile(Inputs& inputs, Tile& tile, Archive& archive) {
-    Reader reader(inputs.decoded, tile.skin.origin.file);
-    const java::TexturePtr texture = reader.sprite(tile.skin.sprite, tile.skin.origin);
-    reader.sign_off(inputs.notes);
+    const java::TexturePtr texture = decoded_sprite(inputs, tile.skin);
     const glm::ivec2 cell = texture->cell_size();
     const int side = std::min(std::max(cell.x, cell.y), largest_texture);
     if (side < std::max(cell.x, cell.y)) {

@@ -5,6 +5,7 @@
 #include "blocks/tints.hpp"
 #include "geyser/block_properties.hpp"
 #include "geyser/names.hpp"
+#include "geyser/repeats.hpp"
 
 namespace cubist::geyser {
 namespace {
@@ -78,14 +79,19 @@ public:
                          : own;
         }
         for (const Properties& state : all_states(properties)) {
+            or_throw(reader_.context().spend((own.size + (games_ ? games_->size : 0)) / 8));
             const std::optional<Cases> cases = cases_for(own, state);
             if (!cases) {
                 inputs_.notes.approximated.add(
                     {file_}, "the states that it has no variant for keep Bedrock's look");
-            } else if (!is_ordinary(*cases, state)) {
+                continue;
+            }
+            or_throw(reader_.context().spend(32 * cases->size()));
+            if (!is_ordinary(*cases, state)) {
                 add(*cases, state);
             }
         }
+        repeats_.check(inputs_);
         return std::move(looks_);
     }
 
@@ -141,6 +147,7 @@ private:
             BlockLook& look = looks_.emplace_back(BlockLook{.block = block_, .tint = tint});
             for (const StateCase* shown : cases) {
                 look.variants.push_back(likeliest(*shown));
+                repeats_.add(look.variants.back().model);
                 if (shown->choices.size() > 1) {
                     inputs_.notes.approximated.add(
                         {file_}, "of its random models, the likeliest always shows");
@@ -158,6 +165,7 @@ private:
     std::optional<BlockStateFile> games_;
     std::vector<BlockLook> looks_;
     StringMap<std::size_t> places_;
+    Repeats repeats_;
 };
 
 } // namespace

@@ -17,6 +17,9 @@ using blocks::ItemProperty;
 
 /// Lists of values and composites multiply the branches of a small file.
 constexpr std::size_t most_branches = 500'000;
+constexpr std::size_t most_rules = 30'000;
+/// What pairing the rules of two nodes may add to their number. Each pair is a look of its own.
+constexpr std::size_t most_pairs = 1024;
 
 /// What the nodes above have decided.
 struct Path {
@@ -74,8 +77,22 @@ std::optional<Predicates> condition_test(const ItemProperty& property) {
     return std::nullopt;
 }
 
+std::size_t weight_of(const Predicates& predicates) {
+    std::size_t weight = 1;
+    for (const Predicate& predicate : predicates) {
+        weight += 1 + predicate.value.size() / 256;
+    }
+    return weight;
+}
+
 std::size_t weight_of(const Rule& rule) {
-    return 1 + rule.predicates.size() + rule.look.held.size() + rule.look.icon.size();
+    std::size_t weight = weight_of(rule.predicates);
+    for (const std::vector<Part>* parts : {&rule.look.held, &rule.look.icon}) {
+        for (const Part& part : *parts) {
+            weight += 1 + part.tints.size() / 16;
+        }
+    }
+    return weight;
 }
 
 /// Every node has a rule for every stack, so a later rule needs no negation of an earlier one.
@@ -85,7 +102,7 @@ public:
 
     /// A null node is the missing model.
     Rules walk(const ItemNode* node, Path path) {
-        count_branches(1 + path.predicates.size());
+        count_branches(weight_of(path.predicates));
         if (node == nullptr) {
             return leaf({{java::model_file("builtin/missing")}}, path);
         }
@@ -111,9 +128,15 @@ private:
     }
 
     void add_branch(Rules& rules, const ItemNode* node, Path path, const Predicates& test) {
-        if (std::optional<Predicates> joined = both(std::move(path.predicates), test)) {
-            path.predicates = std::move(*joined);
-            std::ranges::move(walk(node, std::move(path)), std::back_inserter(rules));
+        std::optional<Predicates> joined = both(path.predicates, test);
+        if (!joined) {
+            count_branches(weight_of(path.predicates) + weight_of(test));
+            return;
+        }
+        path.predicates = std::move(*joined);
+        std::ranges::move(walk(node, std::move(path)), std::back_inserter(rules));
+        if (rules.size() > most_rules) {
+            fail(fmt::format("it has more than {} branches", most_rules));
         }
     }
 
@@ -130,6 +153,9 @@ private:
                     std::ranges::copy(second.look.held, std::back_inserter(look.held));
                     std::ranges::copy(second.look.icon, std::back_inserter(look.icon));
                 }
+            }
+            if (rules.size() > left.size() + right.size() + most_pairs) {
+                fail(fmt::format("its branches combine in more than {} ways", most_pairs));
             }
         }
         return rules;
@@ -153,6 +179,7 @@ private:
     }
 
     Rules rules_of(const blocks::ModelNode& content, const ItemNode& node, const Path& path) {
+        count_branches(content.tints.size());
         Part part{content.model};
         for (const blocks::ItemTint& tint : content.tints) {
             part.tints.push_back(tint.usual);
@@ -190,6 +217,7 @@ private:
     }
 
     Rules rules_of(const blocks::RangeNode& content, const ItemNode& node, const Path& path) {
+        count_branches(content.entries.size() / 8);
         const std::string& name = content.property.name;
         if (content.scale <= 0 || (name != "custom_model_data" && name != "damage" &&
                                    name != "count" && name != "bundle_fullness")) {
@@ -207,6 +235,9 @@ private:
     }
 
     Rules rules_of(const blocks::SelectNode& content, const ItemNode& node, const Path& path) {
+        for (const blocks::SelectNode::Case& entry : content.cases) {
+            count_branches(1 + entry.when.size() / 8);
+        }
         const std::string& name = content.property.name;
         if (name == "display_context") {
             return by_context(node, path);

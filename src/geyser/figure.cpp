@@ -15,6 +15,8 @@ using TintOf = FunctionRef<Rgba(int index)>;
 
 /// Past this no atlas can hold a model's sprites, however far they are scaled down.
 constexpr std::size_t most_skins = 65'536;
+constexpr std::size_t most_elements = 20'000;
+constexpr std::size_t most_layers = 64;
 
 class FigureBuilder {
 public:
@@ -23,6 +25,7 @@ public:
 
     /// A model that fails is the missing model, as in the game.
     java::UnbakedPtr read(const java::ModelReference& reference) {
+        or_throw(reader_.context().spend(256));
         Result<java::UnbakedPtr> read = guarded([&] { return reader_.model(reference); });
         if (!read) {
             reader_.report(std::move(read.error()));
@@ -34,7 +37,6 @@ public:
         }
         if (std::exchange(is_first_, false)) {
             figure.display = model->display;
-            figure.front_light = model->display.front_light;
             figure.ambient_occlusion = model->ambient_occlusion;
             figure.is_handheld = model->inherits("item/handheld");
         }
@@ -46,14 +48,19 @@ public:
         for (const std::string_view layer : model.layers()) {
             figure.skins.push_back(skin_of(model, layer, tint_of(index++)));
         }
+        if (figure.skins.size() > most_layers) {
+            fail(fmt::format("a flat item has at most {} layers", most_layers));
+        }
     }
 
     /// Returns the boxes that were added.
     std::span<Box> add_boxes(const java::UnbakedModel& model, TintOf tint_of) {
         const std::size_t first = figure.boxes.size();
         if (model.elements) {
-            check_limit(24 * (first + model.elements->size()), reader_.context().limits().vertices,
-                        "vertices", "vertices");
+            elements_ += model.elements->size();
+            if (elements_ > most_elements) {
+                fail(fmt::format("an item or block has at most {} elements", most_elements));
+            }
             for (const java::Element& element : *model.elements) {
                 add_box(model, element, tint_of);
             }
@@ -65,7 +72,8 @@ public:
     }
 
     Skin skin_of(const java::UnbakedModel& model, std::string_view variable, Rgba tint) {
-        if (const std::optional<java::TextureBinding> binding = model.texture(variable)) {
+        if (const std::optional<java::TextureBinding> binding =
+                model.texture(reader_.context(), variable)) {
             return {binding->sprite(), tint, binding->origin()};
         }
         reader_.report(
@@ -136,6 +144,7 @@ private:
     NoteList& approximated_;
     StringMap<std::uint32_t> places_;
     LastFace last_;
+    std::size_t elements_ = 0;
     bool is_first_ = true;
 };
 
@@ -177,7 +186,7 @@ Figure item_figure(Reader& reader, std::span<const Part> parts, NoteList& approx
     if (figure.is_special) {
         figure.is_flat = true;
         const java::UnbakedModel& base = *models.front();
-        figure.skins.push_back(base.texture("particle")
+        figure.skins.push_back(base.texture(reader.context(), "particle")
                                    ? builder.skin_of(base, "particle", Rgba(255))
                                    : Skin{"missingno"});
         return std::move(figure);
@@ -198,6 +207,27 @@ Figure item_figure(Reader& reader, std::span<const Part> parts, NoteList& approx
         }
     }
     return std::move(figure);
+}
+
+java::TexturePtr decoded_sprite(Inputs& inputs, const Skin& skin) {
+    Reader reader(inputs.decoded, skin.origin.file);
+    Result<java::TexturePtr> sprite =
+        guarded([&] { return reader.sprite(skin.sprite, skin.origin); });
+    if (!sprite) {
+        reader.report(std::move(sprite.error()));
+    }
+    reader.sign_off(inputs.notes);
+    return sprite ? std::move(*sprite)
+                  : std::make_shared<Texture>(Texture::placeholder(skin.sprite.str()));
+}
+
+std::size_t texture_pixels(Reader& reader, const Figure& figure) {
+    std::size_t pixels = 0;
+    for (const Skin& skin : figure.skins) {
+        const glm::ivec2 size = reader.sprite(skin.sprite, skin.origin)->size;
+        pixels += static_cast<std::size_t>(size.x) * size.y;
+    }
+    return pixels;
 }
 
 Figure block_figure(Reader& reader, std::span<const blocks::Variant> variants, Rgba tint,

@@ -58,7 +58,6 @@ struct Figure {
     /// A model failed, or is the game's own and absent, so the missing model stands in.
     bool is_missing = false;
     Display display{.pivot = glm::vec3(0.5F)};
-    bool front_light = false;
     bool ambient_occlusion = true;
     bool is_handheld = false;
 
@@ -70,6 +69,12 @@ struct Figure {
 /// and faults go to the reader.
 [[nodiscard]] Figure item_figure(Reader& reader, std::span<const Part> parts,
                                  NoteList& approximated);
+
+/// Read by itself, so that it shares no limit with others.
+[[nodiscard]] java::TexturePtr decoded_sprite(Inputs& inputs, const Skin& skin);
+
+/// Of the whole images of its skins, each as often as it has tints.
+[[nodiscard]] std::size_t texture_pixels(Reader& reader, const Figure& figure);
 
 /// The models of one block state, turned into place. `tint` colours every tinted face.
 [[nodiscard]] Figure block_figure(Reader& reader, std::span<const blocks::Variant> variants,

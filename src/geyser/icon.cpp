@@ -34,7 +34,8 @@ Model slab_mesh(const Texture& texture) {
     const FaceStyle style{add_skin(builder, texture, Rgba(255))};
     const Affine flatten =
         Affine::about(glm::vec3(0.5F), no_rotation, {1, 1, 1 / java::pixels_a_block});
-    for (const Quad& quad : extrude(texture, Limits())) {
+    for (const Quad& quad :
+         extrude(texture, Limits{.list_entries = 4 * texture.image->pixels.size() + 2})) {
         builder.add_quad(quad.transformed(flatten), style);
     }
     return std::move(builder).finish();
@@ -64,7 +65,7 @@ Icon draw_icon(const Figure& figure, std::span<const java::TexturePtr> textures)
     const Model model = figure.is_flat ? slab_mesh(*textures.front()) : box_mesh(figure, textures);
     const Affine view = figure.display.matrix(DisplaySlot::gui);
     const glm::ivec2 wanted = figure.is_flat ? textures.front()->size : glm::ivec2(0);
-    const Lights& lights = figure.front_light ? front_lights : side_lights;
+    const Lights& lights = figure.display.front_light ? front_lights : side_lights;
     const auto is_outside = [&view](const Vertex& vertex) {
         const glm::vec3 seen = glm::abs(view.point(vertex.position));
         return std::max(seen.x, seen.y) > 0.5F + 1 / java::pixels_a_block;

@@ -8,6 +8,7 @@ namespace cubist::geyser {
 namespace {
 
 constexpr std::size_t session_budget = std::size_t{32} << 20U;
+constexpr std::size_t most_for_sheets = std::size_t{128} << 20U;
 constexpr std::size_t bytes_a_file = 1024;
 constexpr std::size_t bytes_an_element = sizeof(java::Element) + 6 * sizeof(java::Face);
 
@@ -60,10 +61,13 @@ void Sessions::charge(const LoadSession& holder, const void* object, std::size_t
         return;
     }
     bytes_ += bytes_a_file + bytes;
-    if (bytes_ > session_budget) {
+    // A large sheet that many models share would otherwise be decoded for each.
+    largest_ = std::max(largest_, bytes);
+    if (bytes_ > session_budget + std::min(2 * largest_, most_for_sheets)) {
         session_.reset();
         charged_.clear();
         bytes_ = 0;
+        largest_ = 0;
     }
 }
 
@@ -80,11 +84,6 @@ java::UnbakedPtr Reader::model(const java::ModelReference& reference) {
 
 java::TexturePtr Reader::sprite(const Key& id, const java::Origin& origin) {
     java::TexturePtr sprite = java::load_sprite(context_, id, [&origin] { return origin; });
-    // Measuring checks no limit, and decoding will refuse such an image.
-    if (static_cast<std::size_t>(sprite->size.x) * sprite->size.y >
-        context_.limits().image_pixels) {
-        return std::make_shared<Texture>(Texture::placeholder(sprite->name));
-    }
     sessions_.charge(*session_, sprite.get(),
                      sprite->image ? sprite->image->pixels.size() * sizeof(Rgba) : 0);
     return sprite;

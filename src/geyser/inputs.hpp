@@ -29,6 +29,7 @@ private:
     std::shared_ptr<const LoadSession> session_;
     std::unordered_set<const void*> charged_;
     std::size_t bytes_ = 0;
+    std::size_t largest_ = 0;
 };
 
 /// What one task reads through.
@@ -42,7 +43,7 @@ public:
     /// Throws a `Failure`.
     [[nodiscard]] java::UnbakedPtr model(const java::ModelReference& reference);
 
-    /// The missing texture if it cannot be had.
+    /// The missing texture if it cannot be had. Throws a `Failure` if the task has no steps left.
     [[nodiscard]] java::TexturePtr sprite(const Key& id, const java::Origin& origin);
 
     /// Notes a failure that the task survives.

@@ -5,6 +5,7 @@
 #include "blocks/tints.hpp"
 #include "geyser/item_mappings.hpp"
 #include "geyser/names.hpp"
+#include "geyser/repeats.hpp"
 
 #include <map>
 #include <ranges>
@@ -143,7 +144,10 @@ private:
     [[nodiscard]] std::vector<java::Override> read_overrides(const Key& file) const {
         const JsonDocument document(or_throw(inputs_.pack.read(file)), inputs_.options.limits);
         std::vector<java::Override> overrides;
-        for (const Json entry : document.root()["overrides"].items()) {
+        const Json entries = document.root()["overrides"].items();
+        entries.check_limit(entries.size(), inputs_.options.limits.list_entries, "entries",
+                            "list_entries");
+        for (const Json entry : entries) {
             if (auto read = guarded([&] { return java::read_override(entry, file); })) {
                 overrides.push_back(std::move(*read));
             } else {
@@ -248,6 +252,35 @@ private:
     std::vector<Key> game_items_;
 };
 
+Repeats repeats_in(const Rules& rules) {
+    Repeats repeats;
+    std::set<std::string> seen;
+    for (const Rule& rule : rules) {
+        if (!seen.insert(identity_of(rule.look)).second) {
+            continue;
+        }
+        for (const Part& part : rule.look.held) {
+            repeats.add(part.model);
+        }
+        for (const Part& part : rule.look.has_own_icon() ? rule.look.icon : std::vector<Part>()) {
+            repeats.add(part.model);
+        }
+    }
+    return repeats;
+}
+
+/// The rules that can show and that the mappings can express. Throws a `Failure`.
+Finding mappable(Inputs& inputs, const Key& item_model, Finding finding) {
+    finding.rules = simplified(std::move(finding.rules));
+    if (inputs.options.mappings == MappingsFormat::v1) {
+        const bool is_own = finding.items == std::vector{item_model};
+        finding.rules = format_1_rules(std::move(finding.rules), is_own ? item_model : Key(),
+                                       {finding.file}, inputs.notes);
+    }
+    repeats_in(finding.rules).check(inputs);
+    return finding;
+}
+
 class CatalogBuilder {
 public:
     void add(const Key& item_model, const Finding& finding) {
@@ -288,20 +321,14 @@ Catalog gather_items(Inputs& inputs, const Changes& changes) {
     inputs.run("Gathering items", subjects.size(), [&](std::size_t index) {
         const Subject& subject = subjects[index];
         const Key& id = subject.item_model;
-        Result<Finding> found = guarded([&] { return finder.find(subject); });
+        Result<Finding> found = guarded([&] { return mappable(inputs, id, finder.find(subject)); });
         if (!found) {
             const bool is_model = subject.has_model && !subject.has_definition;
             inputs.notes.drop(is_model ? own_model(id) : java::definition_file(id),
                               std::move(found.error()));
             return;
         }
-        Finding& finding = findings[index] = std::move(*found);
-        finding.rules = simplified(std::move(finding.rules));
-        if (inputs.options.mappings == MappingsFormat::v1) {
-            const bool is_own = finding.items == std::vector{id};
-            finding.rules = format_1_rules(std::move(finding.rules), is_own ? id : Key(),
-                                           {finding.file}, inputs.notes);
-        }
+        findings[index] = std::move(*found);
     });
     CatalogBuilder builder;
     for (std::size_t index = 0; index < subjects.size(); ++index) {

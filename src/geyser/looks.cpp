@@ -18,14 +18,9 @@ struct DressedFigure : Figure {
 
 Key file_of(const std::vector<Part>& parts) { return parts.empty() ? Key() : parts[0].model.file; }
 
-/// A figure that passes a limit is the missing model.
+/// Throws a `Failure` if it passes a limit.
 DressedFigure read_figure(Reader& reader, const std::vector<Part>& parts, NoteList& approximated) {
-    Result<Figure> figure = guarded([&] { return item_figure(reader, parts, approximated); });
-    if (!figure) {
-        reader.report(figure.error());
-        figure = item_figure(reader, {{Part{{java::model_file("builtin/missing")}}}}, approximated);
-    }
-    DressedFigure dressed{std::move(*figure), {}, file_of(parts)};
+    DressedFigure dressed{item_figure(reader, parts, approximated), {}, file_of(parts)};
     if (dressed.is_missing) {
         approximated.add({dressed.file}, "it cannot be loaded, so the missing model shows");
     }
@@ -40,15 +35,34 @@ DressedFigure read_figure(Reader& reader, const std::vector<Part>& parts, NoteLi
     return dressed;
 }
 
-std::vector<MeasuredSkin> survey(Inputs& inputs, const Look& look) {
-    Reader reader(inputs.measured, file_of(look.held));
-    NoteList unused;
-    const DressedFigure figure = read_figure(reader, look.held, unused);
-    std::vector<MeasuredSkin> skins;
-    for (std::size_t skin = 0; !figure.boxes.empty() && skin < figure.skins.size(); ++skin) {
-        skins.push_back({figure.skins[skin], figure.textures[skin]});
+/// The skins that need a place in an atlas. Parts that pass a limit become the missing model.
+std::vector<MeasuredSkin> survey(Inputs& inputs, std::vector<Part>& parts) {
+    const auto measure = [&] {
+        Reader reader(inputs.measured, file_of(parts));
+        NoteList unused;
+        const DressedFigure figure = read_figure(reader, parts, unused);
+        check_limit(texture_pixels(reader, figure), inputs.options.limits.model_pixels, "pixels",
+                    "model_pixels");
+        // The second reading may find less in the cache, and must not fail.
+        if (reader.context().is_running_short()) {
+            fail("it takes more than half of Limits::load_steps");
+        }
+        std::vector<MeasuredSkin> skins;
+        for (std::size_t skin = 0; !figure.boxes.empty() && skin < figure.skins.size(); ++skin) {
+            skins.push_back({figure.skins[skin], figure.textures[skin]});
+        }
+        return skins;
+    };
+    Result<std::vector<MeasuredSkin>> skins = guarded(measure);
+    if (skins) {
+        return std::move(*skins);
     }
-    return skins;
+    const Key file = file_of(parts);
+    inputs.notes.problems.add({file}, std::move(skins.error().message));
+    inputs.notes.approximated.add({file}, "it is too large, so the missing model shows");
+    inputs.notes.used_models.add(file);
+    parts = {Part{{java::model_file("builtin/missing")}}};
+    return measure();
 }
 
 /// The square that a flat figure's sharpest layer needs.
@@ -60,15 +74,36 @@ int side_of(const DressedFigure& figure) {
     return std::max(size.x, size.y);
 }
 
-Image flattened(const DressedFigure& figure, const std::vector<int>& cells, glm::ivec2 size) {
-    Image whole = Image::filled(size, {});
-    for (std::size_t layer = 0; layer < cells.size(); ++layer) {
-        const Image picture =
-            picture_of(*figure.textures[layer], cells[layer], size, figure.skins[layer].tint);
-        std::ranges::transform(whole.pixels, picture.pixels, whole.pixels.begin(), blended);
+/// Lays a flat figure's layers over each other, for one combination of cells after another.
+class Flattening {
+public:
+    Flattening(const DressedFigure& figure, glm::ivec2 size)
+        : figure_(figure), size_(size), layers_(figure.textures.size()) {}
+
+    Image of(std::span<const int> cells) {
+        Image whole = Image::filled(size_, {});
+        for (std::size_t index = 0; index < cells.size(); ++index) {
+            Layer& layer = layers_[index];
+            if (std::exchange(layer.cell, cells[index]) != cells[index]) {
+                layer.picture = picture_of(*figure_.textures[index], layer.cell, size_,
+                                           figure_.skins[index].tint);
+            }
+            std::ranges::transform(whole.pixels, layer.picture.pixels, whole.pixels.begin(),
+                                   blended);
+        }
+        return whole;
     }
-    return whole;
-}
+
+private:
+    struct Layer {
+        int cell = -1;
+        Image picture;
+    };
+
+    const DressedFigure& figure_;
+    glm::ivec2 size_;
+    std::vector<Layer> layers_;
+};
 
 class LookConverter {
 public:
@@ -78,14 +113,11 @@ public:
           handheld_(display_of_game("item/handheld")) {}
 
     [[nodiscard]] BedrockLook convert(const Look& look, Dressing dressing) const {
-        Reader reader(inputs_.decoded, file_of(look.held));
-        const DressedFigure held = read_figure(reader, look.held, approximated_);
-        const bool has_own_icon = identity_of(look.icon) != identity_of(look.held);
-        BedrockLook result{
-            .icon = has_own_icon ? add_icon(read_figure(reader, look.icon, approximated_))
-                                 : add_icon(held),
-            .is_handheld = held.is_handheld || is_worn_alike(held.display, handheld_)};
-        reader.sign_off(inputs_.notes);
+        const DressedFigure held = decode(look.held);
+        const bool has_own_icon = look.has_own_icon();
+        BedrockLook result{.icon = has_own_icon ? add_icon(decode(look.icon)) : add_icon(held),
+                           .is_handheld =
+                               held.is_handheld || is_worn_alike(held.display, handheld_)};
 
         if (held.boxes.empty()) {
             result.attachable = extruded(held, has_own_icon || !is_own_icon(held));
@@ -106,6 +138,13 @@ public:
     }
 
 private:
+    [[nodiscard]] DressedFigure decode(const std::vector<Part>& parts) const {
+        Reader reader(inputs_.decoded, file_of(parts));
+        DressedFigure figure = read_figure(reader, parts, approximated_);
+        reader.sign_off(inputs_.notes);
+        return figure;
+    }
+
     Display display_of_game(const Key& id) {
         return guarded([&] {
                    return Reader(inputs_.original, id).model({java::model_file(id)})->display;
@@ -117,7 +156,7 @@ private:
     static bool is_own_icon(const Figure& figure) {
         return figure.boxes.empty() &&
                (figure.skins.empty() || figure.is_special ||
-                (figure.front_light &&
+                (figure.display.front_light &&
                  figure.display.resolve(DisplaySlot::gui) == DisplayTransform()));
     }
 
@@ -137,7 +176,7 @@ private:
             for (const java::TexturePtr& texture : textures) {
                 cells.push_back(texture->flipbook.at(0).cell);
             }
-            Image picture = flattened(figure, cells, flat_size(figure));
+            Image picture = Flattening(figure, flat_size(figure)).of(cells);
             if (is_own_icon(figure)) {
                 return archive_.add(picture);
             }
@@ -163,10 +202,11 @@ private:
         }
         // A texture mesh is built once, so each frame needs a geometry of its own.
         Attachable attachable{.render_controller = add_render_controller(archive_, timeline, true)};
+        Flattening flattening(figure, size);
         for (const std::vector<int>& cells : timeline.pictures) {
             attachable.geometries.push_back(
                 archive_.add(extruded_geometry(figure, picture_name(attachable.textures.size()))));
-            attachable.textures.push_back(archive_.add(flattened(figure, cells, size)));
+            attachable.textures.push_back(archive_.add(flattening.of(cells)));
         }
         return attachable;
     }
@@ -180,12 +220,19 @@ private:
 
 } // namespace
 
-std::vector<BedrockLook> convert_looks(Inputs& inputs, std::span<const Look> looks,
-                                       Archive& archive,
+std::vector<BedrockLook> convert_looks(Inputs& inputs, std::vector<Look> looks, Archive& archive,
                                        std::vector<Report::TexturePlace>& placements) {
     std::vector<std::vector<MeasuredSkin>> skins(looks.size());
-    inputs.run("Resolving models", looks.size(),
-               [&](std::size_t index) { skins[index] = survey(inputs, looks[index]); });
+    inputs.run("Resolving models", looks.size(), [&](std::size_t index) {
+        Look& look = looks[index];
+        const bool has_own_icon = look.has_own_icon();
+        skins[index] = survey(inputs, look.held);
+        if (has_own_icon) {
+            survey(inputs, look.icon);
+        } else {
+            look.icon = look.held;
+        }
+    });
     std::vector<Dressing> dressings = add_atlases(inputs, std::move(skins), archive, placements);
 
     const LookConverter converter(inputs, archive);

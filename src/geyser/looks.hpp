@@ -21,7 +21,7 @@ struct BedrockLook {
 /// places in `placements`.
 ///
 /// Models are read twice, so that only their lists of textures are kept while atlases are planned.
-[[nodiscard]] std::vector<BedrockLook> convert_looks(Inputs& inputs, std::span<const Look> looks,
+[[nodiscard]] std::vector<BedrockLook> convert_looks(Inputs& inputs, std::vector<Look> looks,
                                                      Archive& archive,
                                                      std::vector<Report::TexturePlace>& placements);
 

@@ -19,6 +19,20 @@ Predicate damage_from(const Key& item, float fraction) {
                 : Predicate::share("damage", fraction);
 }
 
+/// The game's materials from the one with that number on. Nothing for any other number, which
+/// belongs to a data pack's material, whose name no resource pack tells.
+std::optional<Alternatives> trims_from(float least) {
+    constexpr std::array materials{"quartz", "iron",    "netherite", "redstone", "copper",
+                                   "gold",   "emerald", "diamond",   "lapis",    "amethyst"};
+    Alternatives trims;
+    for (std::size_t index = 0; index < materials.size(); ++index) {
+        if (!trims.empty() || static_cast<float>(index + 1) / 10 == least) {
+            trims.push_back({Predicate::match("trim_material", Key(materials[index]).str())});
+        }
+    }
+    return trims.empty() ? std::nullopt : std::optional(trims);
+}
+
 /// Nothing if Geyser has no such test.
 std::optional<Alternatives> tests_for(const Key& item, const java::Override::Threshold& threshold) {
     const auto& [property, least] = threshold;
@@ -31,6 +45,9 @@ std::optional<Alternatives> tests_for(const Key& item, const java::Override::Thr
     }
     if (least > 1) {
         return Alternatives();
+    }
+    if (property == "trim_type") {
+        return trims_from(least);
     }
     const Predicates rocket{Predicate::match("charge_type", "rocket")};
     const std::array<std::pair<std::string_view, Alternatives>, 7> known{{

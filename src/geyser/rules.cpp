@@ -179,6 +179,13 @@ std::string identity_of(const std::vector<Part>& parts) {
     return text;
 }
 
+bool Look::has_own_icon() const {
+    return !std::ranges::equal(held, icon, [](const Part& left, const Part& right) {
+        return std::tie(left.model.file, left.tints, left.transformation, left.is_special) ==
+               std::tie(right.model.file, right.tints, right.transformation, right.is_special);
+    });
+}
+
 Rules simplified(Rules rules) {
     rules = reachable(std::move(rules));
     confine_to_unbreakable(rules);

@@ -50,6 +50,8 @@ using Predicates = std::vector<Predicate>;
 struct Look {
     std::vector<Part> held;
     std::vector<Part> icon;
+
+    [[nodiscard]] bool has_own_icon() const;
 };
 
 [[nodiscard]] std::string identity_of(const std::vector<Part>& parts);

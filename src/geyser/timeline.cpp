@@ -12,6 +12,33 @@ constexpr double ticks_a_second = 20;
 constexpr std::int64_t most_steps = 512;
 constexpr std::int64_t longest_period = 1 << 24;
 
+/// A flipbook in whole ticks.
+class Schedule {
+public:
+    explicit Schedule(const Flipbook& flipbook) : frames_(flipbook.frames) {
+        for (const Flipbook::Frame& frame : frames_) {
+            const std::int64_t ticks = std::llround(frame.seconds * ticks_a_second);
+            step_ = std::gcd(step_, ticks);
+            ends_.push_back(period() + ticks);
+        }
+    }
+
+    /// Both are 0 for a still.
+    [[nodiscard]] std::int64_t period() const { return ends_.empty() ? 0 : ends_.back(); }
+    [[nodiscard]] std::int64_t step() const { return step_; }
+
+    [[nodiscard]] int cell_at(std::int64_t tick) const {
+        return period() == 0
+                   ? 0
+                   : frames_[std::ranges::upper_bound(ends_, tick % period()) - ends_.begin()].cell;
+    }
+
+private:
+    std::span<const Flipbook::Frame> frames_;
+    std::vector<std::int64_t> ends_;
+    std::int64_t step_ = 0;
+};
+
 struct Rhythm {
     std::int64_t period = 1;
     std::int64_t step = 0;
@@ -19,17 +46,12 @@ struct Rhythm {
 };
 
 /// The common period if it has few enough steps, and otherwise the longest.
-Rhythm rhythm_of(std::span<const java::TexturePtr> textures) {
+Rhythm rhythm_of(std::span<const Schedule> schedules) {
     Rhythm rhythm;
     std::int64_t longest = 1;
-    for (const java::TexturePtr& texture : textures) {
-        std::int64_t period = 0;
-        for (const Flipbook::Frame& frame : texture->flipbook.frames) {
-            const std::int64_t ticks = std::llround(frame.seconds * ticks_a_second);
-            rhythm.step = std::gcd(rhythm.step, ticks);
-            period += ticks;
-        }
-        period = std::clamp<std::int64_t>(period, 1, longest_period);
+    for (const Schedule& schedule : schedules) {
+        const std::int64_t period = std::clamp<std::int64_t>(schedule.period(), 1, longest_period);
+        rhythm.step = std::gcd(rhythm.step, schedule.step());
         longest = std::max(longest, period);
         rhythm.period = std::min(std::lcm(rhythm.period, period), longest_period);
     }
@@ -40,15 +62,13 @@ Rhythm rhythm_of(std::span<const java::TexturePtr> textures) {
     return rhythm;
 }
 
-Timeline sampled(std::span<const java::TexturePtr> textures, const Rhythm& rhythm) {
+Timeline sampled(std::span<const Schedule> schedules, const Rhythm& rhythm) {
     Timeline timeline{.ticks_a_step = rhythm.step};
     std::map<std::vector<int>, std::size_t> places;
     for (std::int64_t tick = 0; tick < rhythm.period; tick += rhythm.step) {
-        std::vector<int> cells;
-        for (const java::TexturePtr& texture : textures) {
-            cells.push_back(
-                texture->flipbook.at((static_cast<double>(tick) + 0.5) / ticks_a_second).cell);
-        }
+        std::vector<int> cells(schedules.size());
+        std::ranges::transform(schedules, cells.begin(),
+                               [tick](const Schedule& schedule) { return schedule.cell_at(tick); });
         const auto [entry, is_new] = places.try_emplace(cells, places.size());
         if (is_new) {
             timeline.pictures.push_back(std::move(cells));
@@ -62,11 +82,16 @@ Timeline sampled(std::span<const java::TexturePtr> textures, const Rhythm& rhyth
 
 Timeline make_timeline(std::span<const java::TexturePtr> textures, std::size_t most_pictures,
                        NoteList& approximated) {
-    Rhythm rhythm = rhythm_of(textures);
-    Timeline timeline = sampled(textures, rhythm);
+    std::vector<Schedule> schedules;
+    schedules.reserve(textures.size());
+    for (const java::TexturePtr& texture : textures) {
+        schedules.emplace_back(texture->flipbook);
+    }
+    Rhythm rhythm = rhythm_of(schedules);
+    Timeline timeline = sampled(schedules, rhythm);
     while (timeline.pictures.size() > most_pictures) {
         rhythm = {rhythm.period, 2 * rhythm.step, false};
-        timeline = sampled(textures, rhythm);
+        timeline = sampled(schedules, rhythm);
     }
     for (const java::TexturePtr& texture : textures) {
         if (!rhythm.is_exact && is_animated(*texture)) {

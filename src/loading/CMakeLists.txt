@@ -1,1 +1,2 @@
-cubist_sources(cubist_core clip_reading.cpp load_context.cpp model_request.cpp sprites.cpp)
+cubist_sources(cubist_core
+  clip_reading.cpp counted_json.cpp load_context.cpp model_request.cpp problem_log.cpp sprites.cpp)

@@ -3,10 +3,10 @@
 #include "base/failure.hpp"
 #include "base/hash.hpp"
 #include "loading/logged_load.hpp"
+#include "loading/problem_log.hpp"
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <array>
 #include <unordered_map>
 
@@ -17,7 +17,7 @@ struct LoadSession::Cache {
         std::type_index type;
         Key key;
         LoadContext::Shared value;
-        std::vector<Diagnostic> diagnostics;
+        std::unique_ptr<const ProblemLog> problems;
         std::shared_ptr<const ReadLog> reads;
     };
 
@@ -75,7 +75,10 @@ LoggedLoad LoggedLoad::run(const LoadSession& session, const ModelRequest& reque
 LoadContext::LoadContext(const LoadSession& session, ModelRequest request,
                          const LoadContext* parent)
     : session_(session), request_(std::move(request)), parent_(parent),
+      outermost_(parent != nullptr ? parent->outermost_ : this),
       reads_(std::make_shared<ReadLog>()), packs_(session.packs().logging_to(*reads_)) {}
+
+LoadContext::~LoadContext() = default;
 
 LoadOutcome LoadContext::run_loader() {
     Result<ModelPtr> frozen = guarded([this] {
@@ -143,21 +146,33 @@ Result<Texture> LoadContext::decode_texture(std::string name, std::string_view b
         if (!session_.keep_pixels_) {
             return Texture{.name = std::move(name), .size = size, .hash = hash_bytes(bytes)};
         }
-        charge_pixels(pixels);
+        or_throw(spend_pixels(pixels));
         return Texture::from(std::move(name), or_throw(decode_image(bytes, limits())));
     });
 }
 
-void LoadContext::charge_pixels(std::size_t count) const {
-    const LoadContext* outermost = this;
-    while (outermost->parent_ != nullptr) {
-        outermost = outermost->parent_;
+Result<void> LoadContext::spend(std::size_t steps) const {
+    if (outermost_->spent_steps_.fetch_add(steps) + steps <= limits().load_steps) {
+        return {};
     }
-    if (outermost->decoded_pixels_.fetch_add(count) + count > limits().model_pixels) {
-        note_shared_limit();
-        fail(fmt::format("the model's images pass the limit of {} pixels (Limits::model_pixels)",
-                         limits().model_pixels));
+    note_shared_limit();
+    return error(fmt::format("loading it passes the limit of {} steps (Limits::load_steps)",
+                             limits().load_steps));
+}
+
+Result<void> LoadContext::spend_pixels(std::size_t count) const {
+    if (outermost_->spent_pixels_.fetch_add(count) + count <= limits().model_pixels) {
+        return {};
     }
+    note_shared_limit();
+    return error(
+        fmt::format("the model's images pass the limit of {} pixels (Limits::model_pixels)",
+                    limits().model_pixels));
+}
+
+bool LoadContext::is_running_short() const {
+    return outermost_->spent_steps_ > limits().load_steps / 2 ||
+           outermost_->spent_pixels_ > limits().model_pixels / 2;
 }
 
 void LoadContext::note_shared_limit() const {
@@ -192,15 +207,20 @@ LoadContext::Shared LoadContext::shared_value(std::type_index type, const Key& k
             return Error(locate(allowed.error()));
         }
         Shared value = guarded([&] { return or_throw(make(inner)); }).map_error(locate);
-        if (!value && inner.met_shared_limit_) {
+        if (inner.met_shared_limit_) {
             reads_->include(inner.reads_);
+            for (Diagnostic& diagnostic : inner.diagnostics()) {
+                report(std::move(diagnostic));
+            }
             return value;
         }
-        entry = cache.keep_first({type, key, std::move(value), inner.diagnostics(), inner.reads_});
+        entry = cache.keep_first(
+            {type, key, std::move(value), std::move(inner.problems_), inner.reads_});
     }
     reads_->include(entry->reads);
-    for (const Diagnostic& diagnostic : entry->diagnostics) {
-        report(diagnostic);
+    if (entry->problems) {
+        const std::scoped_lock lock(mutex_);
+        problems().include(*entry->problems);
     }
     return entry->value;
 }
@@ -229,10 +249,18 @@ Diagnostic LoadContext::located(Diagnostic diagnostic) const {
     return diagnostic;
 }
 
+ProblemLog& LoadContext::problems() {
+    if (!problems_) {
+        problems_ = std::make_unique<ProblemLog>();
+    }
+    return *problems_;
+}
+
 void LoadContext::report(Diagnostic diagnostic) {
-    diagnostic = located(std::move(diagnostic));
     const std::scoped_lock lock(mutex_);
-    diagnostics_.push_back(std::move(diagnostic));
+    if (!problems().is_full(diagnostic.severity)) {
+        problems().add(located(std::move(diagnostic)));
+    }
 }
 
 void LoadContext::warn(std::string place, std::string message) {
@@ -242,10 +270,7 @@ void LoadContext::warn(std::string place, std::string message) {
 
 std::vector<Diagnostic> LoadContext::diagnostics() const {
     const std::scoped_lock lock(mutex_);
-    std::vector<Diagnostic> sorted = diagnostics_;
-    std::ranges::sort(sorted);
-    sorted.erase(std::unique(sorted.begin(), sorted.end()), sorted.end());
-    return sorted;
+    return problems_ ? problems_->sorted() : std::vector<Diagnostic>();
 }
 
 } // namespace cubist

@@ -1,7 +1,7 @@
 #include "loading/sprites.hpp"
 
 #include "base/failure.hpp"
-#include "resource/json.hpp"
+#include "loading/counted_json.hpp"
 
 #include <fmt/format.h>
 
@@ -11,6 +11,8 @@ namespace cubist {
 namespace {
 
 constexpr float seconds_a_tick = 0.05F;
+/// Each model that shows a flipbook has a copy of its frames.
+constexpr std::size_t steps_a_frame = 4;
 
 int positive_integer(Json value, int fallback) {
     const int number = value.integer(fallback);
@@ -38,11 +40,15 @@ Flipbook read_flipbook(LoadContext& context, Json animation, glm::ivec2 image) {
     check_limit(static_cast<std::size_t>(flipbook.grid.x) * flipbook.grid.y,
                 context.limits().keyframes, "frames", "keyframes");
     const int cells = flipbook.grid.x * flipbook.grid.y;
+    const Json frames = animation["frames"].items();
+    const std::size_t frame_count = std::max<std::size_t>(frames.size(), cells);
+    check_limit(frame_count, context.limits().list_entries, "frames", "list_entries");
+    or_throw(context.spend(steps_a_frame * frame_count));
     const int usual_ticks = positive_integer(animation["frametime"], 1);
     const auto add = [&flipbook](int cell, int ticks) {
         flipbook.frames.push_back({cell, static_cast<float>(ticks) * seconds_a_tick});
     };
-    for (const Json frame : animation["frames"].items()) {
+    for (const Json frame : frames) {
         const int cell = (frame.is_object() ? frame["index"] : frame).integer();
         const int ticks = frame["time"].integer(usual_ticks);
         if (cell >= 0 && cell < cells && ticks > 0) {
@@ -65,10 +71,20 @@ void apply_metadata(LoadContext& context, const Key& metadata, Texture& texture)
     if (file.layer < or_throw(context.packs().read(texture.name)).layer) {
         return;
     }
-    const JsonDocument document(std::move(file), context.limits());
+    const JsonDocument document = parse_counted(context, std::move(file));
     if (const Json animation = document.root()["animation"].members()) {
         texture.flipbook = read_flipbook(context, animation, texture.size);
     }
+}
+
+std::optional<Key> find_metadata(const PackStack& packs, const Key& image, const Texture& texture) {
+    // Its name is the key as the pack spells it. Only if that differs is it worth indexing the
+    // packs for a search in any letter case.
+    Key beside(texture.name + ".mcmeta");
+    if (texture.name != image.str()) {
+        return packs.find(beside);
+    }
+    return packs.contains(beside) ? std::optional(std::move(beside)) : std::nullopt;
 }
 
 } // namespace
@@ -78,11 +94,10 @@ Result<Texture> read_sprite(LoadContext& context, const Key& image) {
     if (!texture) {
         return texture;
     }
-    // Its name is the key as the pack spells it.
-    const Key metadata(texture->name + ".mcmeta");
-    if (context.packs().contains(metadata)) {
-        if (auto read = guarded([&] { apply_metadata(context, metadata, *texture); }); !read) {
-            read.error().file = metadata;
+    const std::optional<Key> metadata = find_metadata(context.packs(), image, *texture);
+    if (metadata) {
+        if (auto read = guarded([&] { apply_metadata(context, *metadata, *texture); }); !read) {
+            read.error().file = *metadata;
             context.report(std::move(read.error()));
         }
     }

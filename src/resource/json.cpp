@@ -1,64 +1,47 @@
 #include "resource/json.hpp"
 
 #include "base/failure.hpp"
+#include "base/hash.hpp"
 #include "base/text.hpp"
-#include "resource/json_tree.hpp"
 
 #include <fmt/core.h>
 
 #include <cmath>
 #include <limits>
-#include <span>
 
 namespace cubist {
 namespace {
 
-/// Marks an array's missing item, whose place is the array's own. It is empty, but not null.
-constexpr std::string_view no_name = std::string_view("/").substr(1);
-
-std::optional<double> number_in(const JsonNode& node) {
+std::optional<double> number_in(const JsonTree& tree, const JsonNode& node) {
     if (node.type == JsonType::number) {
         return node.number;
     }
-    return node.type == JsonType::string ? parse_number({node.text, node.size}) : std::nullopt;
+    return node.type == JsonType::string ? parse_number(tree.text_of(node)) : std::nullopt;
 }
 
 bool fits_float(double value) { return std::abs(value) <= std::numeric_limits<float>::max(); }
 
+// Loaders keep the places of many values, so none may grow with the file.
+constexpr std::size_t longest_step = 160;
+constexpr std::size_t most_steps = 32;
+
+void prepend_step(std::string& pointer, std::string_view step) {
+    if (step.size() > longest_step) {
+        pointer.insert(0, "...");
+    }
+    pointer.insert(0, step.substr(0, longest_step)).insert(0, 1, '/');
+}
+
 } // namespace
 
-bool Json::is_null() const { return is_present() && node_->type == JsonType::null; }
-bool Json::is_bool() const { return is_present() && node_->type == JsonType::boolean; }
-bool Json::is_number() const { return is_present() && node_->type == JsonType::number; }
-bool Json::is_string() const { return is_present() && node_->type == JsonType::string; }
-bool Json::is_array() const { return is_present() && node_->type == JsonType::array; }
-bool Json::is_object() const { return is_present() && node_->type == JsonType::object; }
-
-Json Json::operator[](std::string_view name) const {
-    if (!is_present()) {
-        return *this;
+std::size_t JsonTree::slot_of(std::uint32_t table, std::string_view name) const {
+    const std::uint32_t mask = slots[table - 1];
+    std::size_t slot = hash_bytes(name) & mask;
+    while (slots[table + slot] != 0 && name_of(nodes[slots[table + slot]]) != name) {
+        slot = (slot + 1) & mask;
     }
-    if (is_object()) {
-        for (const JsonNode& member :
-             std::span(tree_->nodes).subspan(node_->first_child, node_->size)) {
-            if (member.name == name) {
-                return {tree_, &member};
-            }
-        }
-    }
-    return {tree_, node_, name.empty() ? no_name : name};
+    return table + slot;
 }
-
-Json Json::at(std::size_t index) const {
-    if (index < size()) {
-        return {tree_, &tree_->nodes[node_->first_child + index]};
-    }
-    return is_present() ? Json(tree_, node_, no_name) : *this;
-}
-
-std::size_t Json::size() const { return is_array() || is_object() ? node_->size : 0; }
-
-std::string_view Json::name() const { return is_present() ? node_->name : missing_; }
 
 Json Json::items() const {
     if (*this && !is_array()) {
@@ -75,7 +58,7 @@ Json Json::members() const {
 }
 
 double Json::precise_number() const {
-    const std::optional<double> value = is_present() ? number_in(*node_) : std::nullopt;
+    const std::optional<double> value = is_present() ? number_in(*tree_, *node_) : std::nullopt;
     if (!value) {
         fail("expected a number");
     }
@@ -113,16 +96,17 @@ std::string_view Json::string() const {
     if (!is_string()) {
         fail("expected a string");
     }
-    return {node_->text, node_->size};
+    return tree_->text_of(*node_);
 }
 
 template <glm::length_t Size>
 glm::vec<Size, float> Json::numbers() const {
     glm::vec<Size, float> result{};
     for (glm::length_t i = 0; i < Size; ++i) {
-        const std::optional<double> value = is_array() && node_->size == Size
-                                                ? number_in(tree_->nodes[node_->first_child + i])
-                                                : std::nullopt;
+        const std::optional<double> value =
+            is_array() && node_->size == Size
+                ? number_in(*tree_, tree_->nodes[node_->content.first + i])
+                : std::nullopt;
         if (!value || !fits_float(*value)) {
             fail(fmt::format("expected {} numbers", Size));
         }
@@ -143,15 +127,21 @@ std::string Json::text() const {
 }
 
 std::string Json::place() const {
-    std::string pointer = missing_.empty() ? "" : fmt::format("/{}", missing_);
+    std::string pointer;
+    if (!missing_.empty()) {
+        prepend_step(pointer, missing_);
+    }
+    std::size_t steps = 0;
     for (const JsonNode* node = node_; node != nullptr && node != tree_->nodes.data();) {
+        if (++steps > most_steps) {
+            return "..." + pointer;
+        }
         const JsonNode& parent = tree_->nodes[node->parent];
         if (parent.type == JsonType::object) {
-            pointer.insert(0, node->name);
+            prepend_step(pointer, tree_->name_of(*node));
         } else {
-            pointer.insert(0, std::to_string(node - &tree_->nodes[parent.first_child]));
+            prepend_step(pointer, std::to_string(node - &tree_->nodes[parent.content.first]));
         }
-        pointer.insert(0, 1, '/');
         node = &parent;
     }
     return pointer;
@@ -166,6 +156,15 @@ Diagnostic Json::diagnostic(Severity severity, std::string message) const {
 
 void Json::fail(std::string message) const {
     throw Failure(diagnostic(Severity::error, std::move(message)));
+}
+
+void Json::check_limit(std::size_t amount, std::size_t limit, std::string_view what,
+                       std::string_view limit_name) const {
+    const Result<void> fits =
+        guarded([&] { cubist::check_limit(amount, limit, what, limit_name); });
+    if (!fits) {
+        fail(fits.error().message);
+    }
 }
 
 } // namespace cubist

@@ -1,22 +1,23 @@
 #include "base/failure.hpp"
 #include "resource/json.hpp"
 #include "resource/json_syntax.hpp"
-#include "resource/json_tree.hpp"
 
 #include <fmt/core.h>
 #include <simdjson.h>
 
-#include <unordered_map>
+#include <bit>
+#include <cstring>
 
 namespace cubist {
 namespace {
 
 namespace dom = simdjson::dom;
 
+/// Writes the strings over the file's text, which is at least as long and no longer needed.
 /// Recursion is bounded by the parser's depth limit.
 class TreeBuilder {
 public:
-    explicit TreeBuilder(std::vector<JsonNode>& nodes) : nodes_(nodes) {}
+    explicit TreeBuilder(JsonTree& tree) : tree_(tree), nodes_(tree.nodes) {}
 
     void fill(std::uint32_t index, dom::element element) {
         JsonNode& node = nodes_[index];
@@ -30,7 +31,7 @@ public:
         case dom::element_type::STRING: {
             const std::string_view text = element.get_string().value_unsafe();
             node.type = JsonType::string;
-            node.text = text.data();
+            node.content = {keep(text), 0};
             node.size = static_cast<std::uint32_t>(text.size());
             break;
         }
@@ -51,90 +52,133 @@ private:
     /// The parser's count of children stops here.
     static constexpr std::size_t most_children = 0xFFFFFE;
     static constexpr std::uint32_t parent_mask = (1U << 29U) - 1;
+    static constexpr std::size_t most_unhashed_members = 24;
+
+    std::uint32_t keep(std::string_view text) {
+        std::memcpy(tree_.strings.data() + kept_, text.data(), text.size());
+        return std::exchange(kept_, kept_ + static_cast<std::uint32_t>(text.size()));
+    }
 
     std::uint32_t add_children(std::uint32_t parent, JsonType type, std::size_t count) {
         if (count > most_children || nodes_.size() + count > parent_mask) {
             fail("too many JSON values");
         }
         const auto first = static_cast<std::uint32_t>(nodes_.size());
-        nodes_.resize(first + count, JsonNode{.parent = parent & parent_mask});
+        for (std::size_t child = 0; child < count; ++child) {
+            nodes_.emplace_back().parent = parent & parent_mask;
+        }
         nodes_[parent].type = type;
-        nodes_[parent].first_child = first;
-        nodes_[parent].size = static_cast<std::uint32_t>(count);
+        nodes_[parent].content = {first, 0};
         return first;
+    }
+
+    std::uint32_t add_table(std::size_t members) {
+        const std::size_t size = std::bit_ceil(members + members / 2);
+        tree_.slots.push_back(static_cast<std::uint32_t>(size - 1));
+        tree_.slots.resize(tree_.slots.size() + size);
+        return static_cast<std::uint32_t>(tree_.slots.size() - size);
     }
 
     void fill_array(std::uint32_t index, dom::array array) {
         std::uint32_t child = add_children(index, JsonType::array, array.size());
+        nodes_[index].size = static_cast<std::uint32_t>(array.size());
         for (const dom::element item : array) {
             fill(child++, item);
         }
     }
 
-    /// A repeated name keeps its first place and its last value, as in JavaScript.
-    void fill_object(std::uint32_t index, dom::object object) {
-        const std::uint32_t first = add_children(index, JsonType::object, object.size());
-        const bool is_large = object.size() > 24;
-        std::unordered_map<std::string_view, std::uint32_t> places;
-        std::uint32_t end = first;
-        for (const dom::key_value_pair member : object) {
-            std::uint32_t child = is_large ? places.emplace(member.key, end).first->second : first;
-            while (child < end && nodes_[child].name != member.key) {
-                ++child;
-            }
-            end = std::max(end, child + 1);
-            nodes_[child].name = member.key;
-            fill(child, member.value);
+    std::uint32_t add_member(JsonNode& object, std::string_view name) {
+        const std::uint32_t child = object.content.first + object.size++;
+        nodes_[child].name_start = keep(name);
+        nodes_[child].name_size = static_cast<std::uint32_t>(name.size());
+        if (object.content.table != 0) {
+            tree_.slots[tree_.slot_of(object.content.table, name)] = child;
         }
-        nodes_[index].size = end - first;
+        return child;
     }
 
+    /// A repeated name keeps its first place and its last value, as in JavaScript.
+    void fill_object(std::uint32_t index, dom::object object) {
+        add_children(index, JsonType::object, object.size());
+        nodes_[index].size = 0;
+        if (object.size() > most_unhashed_members) {
+            nodes_[index].content.table = add_table(object.size());
+        }
+        for (const dom::key_value_pair member : object) {
+            const std::uint32_t earlier = tree_.find_member(nodes_[index], member.key);
+            fill(earlier != 0 ? earlier : add_member(nodes_[index], member.key), member.value);
+        }
+    }
+
+    JsonTree& tree_;
     std::vector<JsonNode>& nodes_;
+    std::uint32_t kept_ = 0;
 };
 
-void parse_into(JsonTree& tree, Bytes text, const Limits& limits) {
-    auto document = std::make_shared<dom::document>();
-    // Setting a parser up takes longer than a small file does, so each thread keeps one for those.
-    constexpr std::size_t small_file = 32'768;
+/// Setting a parser up takes longer than a file of this size does, so each thread keeps one.
+constexpr std::size_t small_file = 32'768;
+
+simdjson::error_code parse_strictly(const Bytes& text, const Limits& limits,
+                                    dom::document& document) {
+    // A value and its comma take two bytes.
+    if (text.size() / 2 >= limits.json_values) {
+        check_limit(count_json_values(text), limits.json_values, "JSON values", "json_values");
+    }
     thread_local dom::parser kept_parser;
     dom::parser own_parser;
     dom::parser& parser = text.size() <= small_file ? kept_parser : own_parser;
-    if ((parser.capacity() <= text.size() || parser.max_depth() != limits.nesting + 1) &&
-        parser.allocate(std::max(text.size(), small_file), limits.nesting + 1) !=
-            simdjson::SUCCESS) {
+    simdjson::error_code code = simdjson::SUCCESS;
+    if (parser.capacity() <= text.size() || parser.max_depth() != limits.nesting + 1) {
+        code = parser.allocate(std::max(text.size(), small_file), limits.nesting + 1);
+    }
+    if (code == simdjson::SUCCESS) {
+        code = parser.parse_into_document(document, text).error();
+    }
+    if (code == simdjson::MEMALLOC) {
         throw std::bad_alloc();
     }
+    return code;
+}
 
-    dom::element root;
-    simdjson::error_code code = parser.parse_into_document(*document, text).get(root);
-    if (code != simdjson::SUCCESS) {
-        const Bytes as_written = text;
-        blank_extensions(text);
-        code = parser.parse_into_document(*document, text).get(root);
-        if (code == simdjson::DEPTH_ERROR) {
-            fail(fmt::format("values nest deeper than {} (Limits::nesting)", limits.nesting));
-        }
-        if (code != simdjson::SUCCESS) {
-            Diagnostic problem = find_syntax_error(text, as_written);
-            if (problem.message.empty()) {
-                problem.message = fmt::format("not valid JSON: {}", simdjson::error_message(code));
-            }
-            throw Failure(std::move(problem));
-        }
+void parse_leniently(Bytes& text, const Limits& limits, dom::document& document) {
+    // Finding the place of an error takes several times the file's size.
+    constexpr std::size_t largest_searched = std::size_t{32} << 20U;
+    const bool is_searched = text.size() <= largest_searched;
+    const Bytes as_written = is_searched ? text : Bytes();
+    blank_extensions(text);
+    const simdjson::error_code code = parse_strictly(text, limits, document);
+    if (code == simdjson::DEPTH_ERROR) {
+        fail(fmt::format("values nest deeper than {} (Limits::nesting)", limits.nesting));
     }
+    if (code != simdjson::SUCCESS) {
+        Diagnostic problem = is_searched ? find_syntax_error(text, as_written) : Diagnostic();
+        if (problem.message.empty()) {
+            problem.message = fmt::format("not valid JSON: {}", simdjson::error_message(code));
+        }
+        throw Failure(std::move(problem));
+    }
+}
 
+/// The tree's `strings` hold the file's text.
+void parse_into(JsonTree& tree, const Limits& limits) {
+    thread_local dom::document kept_document;
+    dom::document own_document;
+    dom::document& document = tree.strings.size() <= small_file ? kept_document : own_document;
+    if (parse_strictly(tree.strings, limits, document) != simdjson::SUCCESS) {
+        parse_leniently(tree.strings, limits, document);
+    }
     // The tape's first word holds its length. A value takes two words, but for the rare literals.
-    tree.nodes.reserve((document->tape[0] & simdjson::internal::JSON_VALUE_MASK) / 2 + 1);
+    tree.nodes.reserve((document.tape[0] & simdjson::internal::JSON_VALUE_MASK) / 2 + 1);
     tree.nodes.emplace_back();
-    TreeBuilder(tree.nodes).fill(0, root);
-    tree.strings = std::move(document);
+    TreeBuilder(tree).fill(0, document.root());
 }
 
 } // namespace
 
 JsonDocument::JsonDocument(File file, const Limits& limits) {
-    auto tree = std::make_shared<JsonTree>(JsonTree{std::move(file.key), std::move(file.pack)});
-    Result<void> parsed = guarded([&] { parse_into(*tree, std::move(file.bytes), limits); });
+    auto tree = std::make_shared<JsonTree>(
+        JsonTree{std::move(file.key), std::move(file.pack), std::move(file.bytes)});
+    Result<void> parsed = guarded([&] { parse_into(*tree, limits); });
     if (!parsed) {
         parsed.error().file = tree->key;
         parsed.error().pack = tree->pack;
@@ -142,7 +186,5 @@ JsonDocument::JsonDocument(File file, const Limits& limits) {
     }
     tree_ = std::move(tree);
 }
-
-Json JsonDocument::root() const { return {tree_.get(), tree_->nodes.data()}; }
 
 } // namespace cubist

@@ -6,25 +6,32 @@
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
+#include <utility>
 
 namespace cubist {
 namespace {
 
-/// Returns the place just past the string that opens at `start`.
-std::size_t blank_line_breaks(std::span<char> text, std::size_t start) {
-    std::size_t at = start + 1;
-    for (; at < text.size() && text[at] != '"'; at += text[at] == '\\' ? 2 : 1) {
-        if (text[at] == '\n' || text[at] == '\r' || text[at] == '\t') {
-            text[at] = ' ';
+constexpr auto is_json_space = [](char letter) {
+    return letter == ' ' || letter == '\n' || letter == '\r' || letter == '\t';
+};
+
+/// The place of the quote that closes the string which opens at `start`, or the text's size.
+std::size_t closing_quote(std::string_view text, std::size_t start) {
+    for (std::size_t at = text.find('"', start + 1); at < text.size();
+         at = text.find('"', at + 1)) {
+        const std::size_t backslashes = at - 1 - text.find_last_not_of('\\', at - 1);
+        if (backslashes % 2 == 0) {
+            return at;
         }
     }
-    return at + 1;
+    return text.size();
 }
 
 /// The length of the comment that `text` starts with, or 0.
 std::size_t comment_length(std::string_view text) {
     if (text.starts_with("//")) {
-        return std::min(text.find_first_of("\r\n"), text.size());
+        const auto ends_line = [](char letter) { return letter == '\r' || letter == '\n'; };
+        return std::ranges::find_if(text, ends_line) - text.begin();
     }
     const std::size_t close = text.starts_with("/*") ? text.find("*/", 2) : 0;
     if (close == std::string_view::npos) {
@@ -68,8 +75,39 @@ void blank_extensions(std::span<char> text) {
         if (static_cast<unsigned char>(letter) > ' ') {
             last_token = &text[at];
         }
-        at = letter == '"' ? blank_line_breaks(text, at) : at + 1;
+        if (letter == '"') {
+            const std::span string = text.subspan(at, closing_quote(view, at) - at);
+            std::ranges::replace_if(string, is_json_space, ' ');
+            at += string.size();
+        }
+        ++at;
     }
+}
+
+std::size_t count_json_values(std::string_view text) {
+    // As in `"name": [],`.
+    constexpr std::size_t most_tokens_a_value = 5;
+    std::size_t starts = 0;
+    std::size_t names = 0;
+    std::size_t ends = 0;
+    bool is_in_word = false;
+    for (std::size_t at = 0; at < text.size(); ++at) {
+        const char letter = text[at];
+        const bool was_in_word = std::exchange(is_in_word, false);
+        if (letter == '"' || letter == '[' || letter == '{') {
+            ++starts;
+            at = letter == '"' ? closing_quote(text, at) : at;
+        } else if (letter == ':') {
+            ++names;
+        } else if (letter == ',' || letter == ']' || letter == '}') {
+            ++ends;
+        } else if (!is_json_space(letter)) {
+            starts += was_in_word ? 0 : 1;
+            is_in_word = true;
+        }
+    }
+    return std::max(starts - std::min(starts, names),
+                    (starts + names + ends) / most_tokens_a_value);
 }
 
 Diagnostic find_syntax_error(std::string_view text, std::string_view as_written) {

@@ -52,7 +52,36 @@ std::string_view plain_beginning(std::string_view pattern) {
     return pattern.substr(0, pattern.find_first_of("*?"));
 }
 
+/// Removes the plain beginning and ending, which decide most cases. False if they differ.
+bool strip_plain_ends(std::string_view& pattern, std::string_view& path) {
+    const std::string_view beginning = plain_beginning(pattern);
+    if (!path.starts_with(beginning)) {
+        return false;
+    }
+    pattern.remove_prefix(beginning.size());
+    path.remove_prefix(beginning.size());
+    // A slash may be part of `**/`.
+    const std::string_view ending = pattern.substr(pattern.find_last_of("*?/") + 1);
+    if (!path.ends_with(ending)) {
+        return false;
+    }
+    pattern.remove_suffix(ending.size());
+    path.remove_suffix(ending.size());
+    return true;
+}
+
+/// What `matches_pattern` takes at worst.
+std::size_t steps_to_match(std::string_view pattern, std::string_view path) {
+    constexpr std::size_t bytes_a_step = 64;
+    return strip_plain_ends(pattern, path) ? 2 + pattern.size() * (path.size() + 8) / bytes_a_step
+                                           : 1;
+}
+
 ModelProxy::Rule read_rule(std::string_view name_space, Json entry) {
+    constexpr std::size_t longest = 1024;
+    if (name_space.size() + entry.string().size() > longest) {
+        entry.fail(fmt::format("a pattern has at most {} bytes", longest));
+    }
     const bool excludes = entry.string().starts_with('!');
     std::string pattern(entry.string().substr(excludes ? 1 : 0));
     std::ranges::replace(pattern, '\\', '/');
@@ -62,14 +91,9 @@ ModelProxy::Rule read_rule(std::string_view name_space, Json entry) {
 } // namespace
 
 bool matches_pattern(std::string_view pattern, std::string_view path) {
-    // Most patterns are decided by their plain beginning.
-    const std::string_view plain = plain_beginning(pattern);
-    if (!path.starts_with(plain)) {
+    if (!strip_plain_ends(pattern, path)) {
         return false;
     }
-    pattern.remove_prefix(plain.size());
-    path.remove_prefix(plain.size());
-
     Reached reached(path.size() + 1);
     reached.front() = 1;
     while (!pattern.empty()) {
@@ -103,11 +127,18 @@ ModelProxy::ModelProxy(const PackStack& packs, std::span<const Key> files, const
             }
         }
     }
-    for (const Rule& rule : rules_) {
-        if (!apply(rule, files)) {
-            diagnostics.push_back(rule.source);
-            diagnostics.back().message =
-                fmt::format(R"("{}" matches no file in "{}")", rule.pattern, rule.name_space);
+    for (auto rule = rules_.begin(); rule != rules_.end(); ++rule) {
+        const Result<bool> has_matched = guarded([&] { return apply(*rule, files, limits); });
+        if (!has_matched) {
+            Diagnostic& problem = diagnostics.emplace_back(rule->source);
+            problem.severity = Severity::error;
+            problem.message = "patterns from here on are ignored: " + has_matched.error().message;
+            rules_.erase(rule, rules_.end());
+            break;
+        }
+        if (!*has_matched) {
+            diagnostics.emplace_back(rule->source).message =
+                fmt::format(R"("{}" matches no file in "{}")", rule->pattern, rule->name_space);
         }
     }
 }
@@ -115,7 +146,13 @@ ModelProxy::ModelProxy(const PackStack& packs, std::span<const Key> files, const
 void ModelProxy::add_rules(File file, const Limits& limits, std::vector<Diagnostic>& diagnostics) {
     packs_.insert(file.pack);
     const JsonDocument document(std::move(file), limits);
+    std::size_t entries = entries_;
     for (const Json patterns : document.root().members()) {
+        entries += 1 + patterns.size();
+    }
+    document.root().check_limit(entries, limits.list_entries, "patterns", "list_entries");
+    entries_ = entries;
+    for (const Json patterns : document.root()) {
         if (!patterns.is_array()) {
             diagnostics.push_back(
                 patterns.diagnostic(Severity::error, "expected an array of patterns"));
@@ -131,11 +168,13 @@ void ModelProxy::add_rules(File file, const Limits& limits, std::vector<Diagnost
     }
 }
 
-bool ModelProxy::apply(const Rule& rule, std::span<const Key> files) {
+bool ModelProxy::apply(const Rule& rule, std::span<const Key> files, const Limits& limits) {
     const std::string start = fmt::format("{}:{}", rule.name_space, plain_beginning(rule.pattern));
     bool has_matched = false;
     for (auto file = std::ranges::lower_bound(files, start, {}, &Key::str);
          file != files.end() && file->str().starts_with(start); ++file) {
+        steps_ += steps_to_match(rule.pattern, file->path());
+        check_limit(steps_, limits.load_steps, "steps", "load_steps");
         if (rule.matches(*file)) {
             (rule.excludes ? excluded_ : included_)[file - files.begin()] = true;
             has_matched = true;

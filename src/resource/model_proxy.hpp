@@ -53,13 +53,15 @@ public:
 private:
     void add_rules(File file, const Limits& limits, std::vector<Diagnostic>& diagnostics);
 
-    /// False if it matches no file.
-    bool apply(const Rule& rule, std::span<const Key> files);
+    /// False if it matches no file. Throws a `Failure` once the rules have taken too many steps.
+    bool apply(const Rule& rule, std::span<const Key> files, const Limits& limits);
 
     std::vector<Rule> rules_;
     std::vector<bool> included_;
     std::vector<bool> excluded_;
     std::set<std::string> packs_;
+    std::size_t entries_ = 0;
+    std::size_t steps_ = 0;
 };
 
 } // namespace cubist

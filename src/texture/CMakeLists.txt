@@ -1,5 +1,7 @@
-cubist_sources(cubist_core atlas.cpp image.cpp image_codecs.cpp texture.cpp)
+cubist_sources(cubist_core atlas.cpp image.cpp image_codecs.cpp
+  png_decoder.cpp png_encoder.cpp png_filters.cpp texture.cpp)
 target_include_directories(cubist_core SYSTEM PRIVATE ${stb_INCLUDE_DIRS})
+target_link_libraries(cubist_core PRIVATE PkgConfig::libdeflate)
 
 if(CUBIST_WITH_WEBP)
   target_link_libraries(cubist_core PRIVATE PkgConfig::libwebp)

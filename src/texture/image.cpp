@@ -5,7 +5,9 @@
 namespace cubist {
 
 Image Image::filled(glm::ivec2 size, Rgba color) {
-    return {size, std::vector<Rgba>(static_cast<std::size_t>(size.x) * size.y, color)};
+    const std::size_t count = static_cast<std::size_t>(size.x) * size.y;
+    // Zeros are written many times quicker.
+    return {size, color == Rgba(0) ? std::vector<Rgba>(count) : std::vector<Rgba>(count, color)};
 }
 
 Image Image::cropped(glm::ivec2 corner, glm::ivec2 extent) const {

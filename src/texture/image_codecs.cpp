@@ -1,11 +1,12 @@
 #include "base/failure.hpp"
 #include "cubist/texture/image.hpp"
+#include "texture/png.hpp"
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <climits>
 #include <cstdlib>
-#include <cstring>
 #include <memory>
 
 #ifdef CUBIST_WITH_WEBP
@@ -15,14 +16,17 @@
 namespace cubist {
 namespace {
 
-/// The most that the decoder on this thread may ask for at once. A header says nothing about how
-/// far the data behind it inflates.
-thread_local std::size_t allocation_cap = 0;
+/// What the decoder on this thread may still ask for. A header does not say how much it will need.
+thread_local std::size_t allowance = 0;
 thread_local bool was_capped = false;
 
 void* capped_realloc(void* memory, std::size_t size) {
-    was_capped = size > allocation_cap;
-    return was_capped ? nullptr : std::realloc(memory, size);
+    if (size > allowance) {
+        was_capped = true;
+        return nullptr;
+    }
+    allowance -= size;
+    return std::realloc(memory, size);
 }
 
 } // namespace
@@ -36,7 +40,6 @@ void* capped_realloc(void* memory, std::size_t size) {
 #define STBI_NO_STDIO
 #define STBI_NO_LINEAR
 #define STBI_FAILURE_USERMSG
-#define STBI_ONLY_PNG
 #define STBI_ONLY_JPEG
 #define STBI_ONLY_BMP
 #define STBI_ONLY_TGA
@@ -46,11 +49,6 @@ void* capped_realloc(void* memory, std::size_t size) {
 #define STBI_FREE(memory) std::free(memory)
 #include <stb_image.h>
 #pragma GCC diagnostic pop
-
-#define STB_IMAGE_WRITE_STATIC
-#define STB_IMAGE_WRITE_IMPLEMENTATION
-#define STBI_WRITE_NO_STDIO
-#include <stb_image_write.h>
 
 namespace cubist {
 namespace {
@@ -86,31 +84,75 @@ Image decode_webp(std::string_view, glm::ivec2) { fail("cubist was built without
 #endif
 
 glm::ivec2 measure(std::string_view bytes) {
+    if (png::has_signature(bytes)) {
+        return png::measure(bytes);
+    }
     check_limit(bytes.size(), INT_MAX, "bytes", "file_bytes");
     glm::ivec2 size{};
     if (is_webp(bytes)) {
         size = measure_webp(bytes);
     } else {
-        allocation_cap = decoder_tables;
+        allowance = decoder_tables;
         stbi_info_from_memory(data_of(bytes), static_cast<int>(bytes.size()), &size.x, &size.y,
                               nullptr);
         // A BMP that is stored from the top has a negative height.
         size.y = size.y == INT_MIN ? 0 : std::abs(size.y);
     }
     if (size.x <= 0 || size.y <= 0) {
-        fail(bytes.starts_with("\x89PNG")
-                 ? "the PNG's header is damaged, or claims too large a size"
-                 : "not a PNG, JPEG, BMP, TGA, GIF or WebP image");
+        fail("not a PNG, JPEG, BMP, TGA, GIF or WebP image");
     }
     return size;
 }
 
-const char* decoder_failure() {
-    if (was_capped) {
-        return "it holds more data than its size allows";
+/// As much as the largest PNG may take, or more for a photograph whose file is large too.
+std::size_t decoding_memory(std::string_view bytes, const Limits& limits) {
+    constexpr std::size_t bytes_a_file_byte = 256;
+    return std::max(sizeof(Rgba) * limits.image_pixels + limits.inflated_bytes,
+                    bytes_a_file_byte * bytes.size());
+}
+
+[[noreturn]] void fail_for_memory(std::size_t most) {
+    fail(fmt::format("decoding the image takes more than {} bytes (Limits::image_pixels and "
+                     "Limits::inflated_bytes)",
+                     most));
+}
+
+/// Each scan of a progressive JPEG visits the whole image, however short the scan is.
+void check_jpeg_scans(std::string_view bytes) {
+    constexpr std::string_view scan_marker = "\xFF\xDA";
+    // Metadata holds the same two bytes by chance.
+    const std::size_t most = 32 + bytes.size() / 32'768;
+    std::size_t scans = 0;
+    for (std::size_t at = bytes.find(scan_marker); at != std::string_view::npos;
+         at = bytes.find(scan_marker, at + 1)) {
+        if (++scans > most) {
+            fail(fmt::format("cannot decode the image: the JPEG has more than {} scans", most));
+        }
     }
-    const char* reason = stbi_failure_reason();
-    return reason != nullptr && *reason != '\0' ? reason : "it is damaged";
+}
+
+Image decode_with_stb(std::string_view bytes, std::size_t memory) {
+    if (bytes.starts_with("\xFF")) {
+        check_jpeg_scans(bytes);
+    }
+    allowance = memory + decoder_tables;
+    was_capped = false;
+    glm::ivec2 size{};
+    int channels = 0;
+    const std::unique_ptr<stbi_uc, decltype(&stbi_image_free)> decoded(
+        stbi_load_from_memory(data_of(bytes), static_cast<int>(bytes.size()), &size.x, &size.y,
+                              &channels, 4),
+        stbi_image_free);
+    if (was_capped) {
+        fail_for_memory(memory);
+    }
+    if (!decoded) {
+        const char* reason = stbi_failure_reason();
+        fail(fmt::format("cannot decode the image: {}",
+                         reason != nullptr && *reason != '\0' ? reason : "it is damaged"));
+    }
+    const auto* pixels = reinterpret_cast<const Rgba*>(decoded.get());
+    return {size, {pixels, pixels + static_cast<std::size_t>(size.x) * size.y}};
 }
 
 } // namespace
@@ -121,44 +163,23 @@ Result<glm::ivec2> image_size(std::string_view bytes) {
 
 Result<Image> decode_image(std::string_view bytes, const Limits& limits) {
     return guarded([&] {
-        glm::ivec2 size = measure(bytes);
+        const glm::ivec2 size = measure(bytes);
         const std::size_t count = static_cast<std::size_t>(size.x) * size.y;
         check_limit(count, limits.image_pixels, "pixels", "image_pixels");
-        if (is_webp(bytes)) {
-            return decode_webp(bytes, size);
+        if (png::has_signature(bytes)) {
+            return png::decode(bytes, limits);
         }
-
-        // Up to 8 bytes a pixel, in buffers that grow by doubling.
-        allocation_cap = 2 * (8 * count + size.y + bytes.size()) + decoder_tables;
-        was_capped = false;
-        int channels = 0;
-        const std::unique_ptr<stbi_uc, decltype(&stbi_image_free)> decoded(
-            stbi_load_from_memory(data_of(bytes), static_cast<int>(bytes.size()), &size.x, &size.y,
-                                  &channels, 4),
-            stbi_image_free);
-        if (!decoded) {
-            fail(fmt::format("cannot decode the image: {}", decoder_failure()));
+        // The other decoders may keep a whole copy of their own.
+        const std::size_t memory = decoding_memory(bytes, limits);
+        if (2 * sizeof(Rgba) * count > memory) {
+            fail_for_memory(memory);
         }
-        const auto* pixels = reinterpret_cast<const Rgba*>(decoded.get());
-        return Image{size, {pixels, pixels + static_cast<std::size_t>(size.x) * size.y}};
+        return is_webp(bytes) ? decode_webp(bytes, size) : decode_with_stb(bytes, memory);
     });
 }
 
 Result<Bytes> encode_png(const Image& image) {
-    return guarded([&image] {
-        if (image.pixels.empty() || image.pixels.size() > INT_MAX / 8) {
-            fail(fmt::format("cannot write a PNG of {} by {}", image.size.x, image.size.y));
-        }
-        int length = 0;
-        const std::unique_ptr<unsigned char, decltype(&std::free)> png(
-            stbi_write_png_to_mem(&image.pixels.front().r, 0, image.size.x, image.size.y, 4,
-                                  &length),
-            std::free);
-        if (!png) {
-            throw std::bad_alloc();
-        }
-        return Bytes(png.get(), png.get() + length);
-    });
+    return guarded([&image] { return png::encode(image); });
 }
 
 } // namespace cubist

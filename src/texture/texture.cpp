@@ -2,21 +2,43 @@
 
 #include "base/hash.hpp"
 
+#include <bit>
 #include <cmath>
+#include <span>
 #include <string_view>
 
 namespace cubist {
 namespace {
 
-Coverage coverage_of(const Image& image) {
-    bool has_clear = false;
-    for (const Rgba pixel : image.pixels) {
-        if (pixel.a != 0 && pixel.a != 255) {
-            return Coverage::translucent;
-        }
-        has_clear = has_clear || pixel.a == 0;
+/// Notes, without a branch, whether any alpha is below 255 and whether any is between the two ends.
+struct AlphaSurvey {
+    std::uint32_t missing_bits = 0;
+    std::uint32_t middle_bits = 0;
+
+    void add(const Rgba& pixel) {
+        constexpr int shift = std::endian::native == std::endian::little ? 24 : 0;
+        const std::uint32_t alpha = std::bit_cast<std::uint32_t>(pixel) >> shift & 0xFFU;
+        missing_bits |= alpha ^ 0xFFU;
+        middle_bits |= (alpha + 1) & 0xFEU;
     }
-    return has_clear ? Coverage::cutout : Coverage::opaque;
+};
+
+Coverage coverage_of(std::span<const Rgba> pixels) {
+    // A loop of fixed length is compiled to SIMD.
+    constexpr std::size_t block = 64;
+    AlphaSurvey survey;
+    for (; pixels.size() >= block && survey.middle_bits == 0; pixels = pixels.subspan(block)) {
+        for (std::size_t index = 0; index < block; ++index) {
+            survey.add(pixels[index]);
+        }
+    }
+    for (const Rgba& pixel : pixels.first(std::min(block, pixels.size()))) {
+        survey.add(pixel);
+    }
+    if (survey.middle_bits != 0) {
+        return Coverage::translucent;
+    }
+    return survey.missing_bits != 0 ? Coverage::cutout : Coverage::opaque;
 }
 
 } // namespace
@@ -45,7 +67,7 @@ Texture Texture::from(std::string name, Image image) {
     Texture texture{.name = std::move(name),
                     .size = image.size,
                     .hash = hash_bytes(bytes, image.size.x),
-                    .coverage = coverage_of(image)};
+                    .coverage = coverage_of(image.pixels)};
     texture.image = std::make_shared<const Image>(std::move(image));
     return texture;
 }

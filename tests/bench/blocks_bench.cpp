@@ -10,7 +10,8 @@
 #include <cmath>
 #include <random>
 
-// Both sides read their files from memory and decode no image.
+// Both sides read their files from memory, decode no image, and end with arrays of positions,
+// normals, UVs and indices. Only cubist also finds and measures each texture, and validates.
 
 namespace cubist::bench {
 namespace {

@@ -1,6 +1,7 @@
 cubist_test(geyser
   block_test.cpp
   conversion.cpp
+  hostile_test.cpp
   look_test.cpp
   mapping_test.cpp
   output_test.cpp)

@@ -18,7 +18,9 @@ void write_pack(const TempFolder& folder, std::string_view name, const Files& fi
 bool holds(const json& predicate, const Stack& stack) {
     const bool is_data = predicate["property"] == "custom_model_data";
     if (predicate["type"] == "match") {
-        return predicate["value"] == (is_data ? stack.text : stack.charge);
+        const bool is_trim = predicate["property"] == "trim_material";
+        const std::string& state = is_trim ? stack.trim : stack.charge;
+        return predicate["value"] == (is_data ? stack.text : state);
     }
     if (predicate["type"] == "range_dispatch") {
         const double threshold = predicate["threshold"];

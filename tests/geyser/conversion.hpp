@@ -26,6 +26,7 @@ struct Stack {
     int max_damage = 0;
     bool unbreakable = false;
     std::string charge;
+    std::string trim;
 };
 
 /// A small stand-in for the game's jar.

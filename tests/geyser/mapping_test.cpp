@@ -148,6 +148,19 @@ TEST(Overrides, WhatGeyserCannotTestIsAtRest) {
     EXPECT_THAT(lines(result.report.left_out), HasSubstr(R"(need "pulling")"));
 }
 
+TEST(Overrides, ATrimTypeHoldsFromItsMaterialOn) {
+    const Conversion result(with_overrides("paper", R"([
+        {"predicate":{"trim_type":0.3},"model":"demo:item/a"},
+        {"predicate":{"trim_type":0.35},"model":"demo:item/c"},
+        {"predicate":{"trim_type":0.7},"model":"demo:item/b"}])"));
+    EXPECT_EQ(result.shown({}), "vanilla");
+    EXPECT_EQ(result.shown({.trim = "minecraft:iron"}), "vanilla");
+    EXPECT_EQ(result.shown({.trim = "minecraft:netherite"}), "demo:item/a");
+    EXPECT_EQ(result.shown({.trim = "minecraft:emerald"}), "demo:item/b");
+    EXPECT_EQ(result.shown({.trim = "minecraft:amethyst"}), "demo:item/b");
+    EXPECT_THAT(lines(result.report.left_out), HasSubstr(R"(need "trim_type")"));
+}
+
 TEST(Overrides, AFaultCostsOnlyItself) {
     Files files = with_overrides("paper", R"([
         {"predicate":{"custom_model_data":1},"model":"demo:item/a"},

@@ -1,6 +1,9 @@
 #include "geyser/conversion.hpp"
 
 #include <fmt/format.h>
+#include <sys/resource.h>
+
+#include <csignal>
 
 namespace cubist::test {
 namespace {
@@ -127,6 +130,56 @@ TEST(Output, StoppingAtAnyStepLeavesEarlierOutputWhole) {
     }
     EXPECT_GT(steps, 10);
     EXPECT_NE(contents_of(result.options.output), before);
+}
+
+TEST(Output, ACallbackThatThrowsAtAnyStepLeavesEarlierOutputWhole) {
+    Conversion result(sample_pack());
+    const FileMap before = contents_of(result.options.output);
+    result.folder.write("demo/assets/demo/textures/red.png", png({16, 16}, blue));
+    int left = 0;
+    result.options.on_progress = [&left](const Progress& /*progress*/) {
+        return left-- != 0 ? true : throw std::runtime_error("the window is gone");
+    };
+    for (int steps = 0; steps < 20; ++steps) {
+        left = steps;
+        ASSERT_EQ(result.repeat().error().message, "the window is gone");
+        ASSERT_EQ(contents_of(result.options.output), before);
+    }
+}
+
+/// While it lives, no file can grow past a size, as on a full disk.
+class FileSizeCap {
+public:
+    explicit FileSizeCap(rlim_t bytes) : handler_(std::signal(SIGXFSZ, SIG_IGN)) {
+        getrlimit(RLIMIT_FSIZE, &before_);
+        const rlimit capped{bytes, before_.rlim_max};
+        setrlimit(RLIMIT_FSIZE, &capped);
+    }
+    ~FileSizeCap() {
+        setrlimit(RLIMIT_FSIZE, &before_);
+        std::signal(SIGXFSZ, handler_);
+    }
+
+private:
+    void (*handler_)(int);
+    rlimit before_{};
+};
+
+TEST(Output, ADiskThatFillsAtAnyPointLeavesEarlierOutputWhole) {
+    Conversion result(sample_pack());
+    const FileMap before = contents_of(result.options.output);
+    result.folder.write("demo/assets/demo/textures/red.png", png({16, 16}, blue));
+    const auto repeat_within = [&result](rlim_t bytes) {
+        const FileSizeCap cap(bytes);
+        return result.repeat();
+    };
+    rlim_t room = 0;
+    for (Result<void> done; !(done = repeat_within(room)); room += 250) {
+        ASSERT_THAT(done.error().message, HasSubstr("cannot write"));
+        ASSERT_EQ(contents_of(result.options.output), before);
+    }
+    EXPECT_GT(room, 2000);
+    EXPECT_EQ(result.icon("demo:item/a").at(0, 0), blue);
 }
 
 TEST(Output, BadArgumentsAreNamed) {

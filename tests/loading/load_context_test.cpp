@@ -128,6 +128,33 @@ TEST(LoadContext, OneModelsImagesHaveALimitTogetherThatSparesOtherModels) {
     EXPECT_EQ(problems(session.load("d:one.toy")), "");
 }
 
+TEST(LoadContext, StepsAreSharedWithInnerLoadsAndRunningOutSpoilsNoCache) {
+    const LoadSession session = toy_session({}, {{.load_steps = 100}});
+    const auto make = [](LoadContext& own) -> Result<int> { return own.spend(40) ? 1 : 0; };
+    LoadContext greedy(session, "d:a");
+    EXPECT_TRUE(greedy.spend(50));
+    EXPECT_FALSE(greedy.is_running_short());
+    EXPECT_TRUE(greedy.spend(20));
+    EXPECT_TRUE(greedy.is_running_short());
+    EXPECT_EQ(*greedy.shared<int>("d:parent", make).value(), 0);
+    EXPECT_EQ(error_of(greedy.spend(1)),
+              "loading it passes the limit of 100 steps (Limits::load_steps)");
+    EXPECT_EQ(*LoadContext(session, "d:b").shared<int>("d:parent", make).value(), 1);
+}
+
+TEST(LoadContext, AFloodOfWarningsIsCutShortAndHidesNoError) {
+    const LoadSession session = toy_session({});
+    LoadContext context(session, "d:a");
+    for (int place = 0; place < 5000; ++place) {
+        context.warn(std::to_string(place), "odd");
+    }
+    context.report({.message = std::string(9000, 'x')});
+    const std::vector<std::string> lines = lines_of(context.diagnostics());
+    EXPECT_EQ(lines.size(), 1002);
+    EXPECT_EQ(lines.front(), "warning: d:a: only the first 1000 warnings are listed");
+    EXPECT_EQ(lines.back(), "d:a: " + std::string(2000, 'x') + "...");
+}
+
 struct SpriteOutcome {
     Flipbook flipbook;
     std::vector<std::string> problems;
@@ -158,6 +185,13 @@ TEST(Sprite, FaultyMetadataLeavesAStill) {
         sprite_with(R"({"width": 1, "height": 1, "frames": [0]})", {.keyframes = 47}).problems,
         ElementsAre(
             R"(d:a.png.mcmeta (pack "test"): 48 frames pass the limit of 47 (Limits::keyframes))"));
+}
+
+TEST(Sprite, MetadataIsFoundInAnotherLetterCaseWithItsImage) {
+    const LoadSession session =
+        toy_session({{"d:A.PNG", png({4, 12}, red)}, {"d:A.PNG.MCMETA", R"({"animation": {}})"}});
+    LoadContext context(session, "d:a.toy");
+    EXPECT_EQ(read_sprite(context, "d:a.png").value().flipbook.grid, glm::ivec2(1, 3));
 }
 
 } // namespace

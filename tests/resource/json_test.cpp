@@ -1,6 +1,7 @@
 #include "base/failure.hpp"
 #include "resource/json.hpp"
 #include "support/outcomes.hpp"
+#include "support/repeated.hpp"
 
 #include <fmt/format.h>
 #include <gmock/gmock.h>
@@ -125,7 +126,9 @@ TEST(Json, NestsAsDeepAsTheLimitAndNoDeeper) {
 TEST(Json, RefusesBombs) {
     EXPECT_EQ(syntax_complaint(std::string(1'000'000, '[') + std::string(1'000'000, ']')),
               ": values nest deeper than 256 (Limits::nesting)");
-    EXPECT_THAT(syntax_complaint(std::string(10U << 20U, '[')),
+    EXPECT_THAT(syntax_complaint(std::string(10U << 20U, '['), {.json_values = 4'000'000}),
+                testing::EndsWith("JSON values pass the limit of 4000000 (Limits::json_values)"));
+    EXPECT_THAT(syntax_complaint(std::string(100'000, '[')),
                 testing::HasSubstr("not valid JSON: unexpected end of input"));
 }
 
@@ -134,6 +137,36 @@ TEST(Json, ADocumentOutlivesTheNextParse) {
     const JsonDocument second = parsed(R"({"other": "second"})");
     EXPECT_EQ(first.root()["name"].string(), "first");
     EXPECT_EQ(second.root()["other"].string(), "second");
+}
+
+TEST(Json, HasAsManyValuesAsTheLimitAndNoMore) {
+    const std::string five = R"({"a\\": [true, -1.5e3], "b": "[\",1,2,3"})";
+    EXPECT_EQ(parsed(five, {.json_values = 5}).value_count(), 5);
+    EXPECT_EQ(syntax_complaint(five, {.json_values = 4}),
+              ": 5 JSON values pass the limit of 4 (Limits::json_values)");
+    for (const std::string& text : {std::string(R"(/*"*/ [1, 2, 3, 4])"), std::string(99, ']')}) {
+        EXPECT_THAT(syntax_complaint(text, {.json_values = 4}), testing::HasSubstr("json_values"));
+    }
+}
+
+TEST(Json, ALargeObjectFindsEachMember) {
+    const JsonDocument document = parsed("{" + repeated(1000, R"("n@": {"own": @})") + "}");
+    for (int index = 0; index < 1000; ++index) {
+        ASSERT_EQ(document.root()[fmt::format("n{}", index)]["own"].integer(), index);
+    }
+    EXPECT_FALSE(document.root()["n1000"].is_present());
+}
+
+TEST(Json, APlaceDoesNotGrowWithTheFile) {
+    const JsonDocument named = parsed("{\"" + std::string(5000, 'n') + "\": [1]}");
+    EXPECT_EQ(named.root().at(0).at(0).place(), "/" + std::string(160, 'n') + ".../0");
+
+    const JsonDocument deep = parsed(std::string(200, '[') + std::string(200, ']'));
+    Json innermost = deep.root();
+    while (innermost.size() > 0) {
+        innermost = innermost.at(0);
+    }
+    EXPECT_THAT(innermost.place(), testing::MatchesRegex(R"(\.\.\.(/0){32})"));
 }
 
 } // namespace

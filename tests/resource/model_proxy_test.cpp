@@ -1,6 +1,7 @@
 #include "resource/model_proxy.hpp"
 #include "support/loading.hpp"
 #include "support/outcomes.hpp"
+#include "support/repeated.hpp"
 
 #include <gmock/gmock.h>
 #include <rapidcheck/gtest.h>
@@ -74,7 +75,7 @@ struct Selection {
 };
 
 /// Each proxy file is in a pack of its own, above one with four models.
-Selection select_by(const std::vector<std::string>& proxy_files) {
+Selection select_by(const std::vector<std::string>& proxy_files, const Limits& limits = {}) {
     PackStack packs;
     packs.push(pack_of({{"a:models/new.obj", ""},
                         {"a:models/legacy/old.obj", ""},
@@ -85,7 +86,7 @@ Selection select_by(const std::vector<std::string>& proxy_files) {
     }
     Selection selection;
     const std::vector<Key> files = packs.list();
-    const ModelProxy proxy(packs, files, {}, selection.diagnostics);
+    const ModelProxy proxy(packs, files, limits, selection.diagnostics);
     for (std::size_t index = 0; index < files.size(); ++index) {
         if (proxy.selects(index)) {
             selection.keys.push_back(files[index]);
@@ -123,6 +124,21 @@ TEST(ModelProxy, ABadFileOrRuleCostsNothingElse) {
         ElementsAre(file + ": expected an object", file + " /ab: expected an array of patterns",
                     file + " /a/0: expected a string",
                     "warning: " + file + R"( /a/1: "models/*.fbx" matches no file in "a")"));
+}
+
+TEST(ModelProxy, PatternsAreBoundedInLengthNumberAndWork) {
+    const auto complaints = [](const std::string& patterns, const Limits& limits) {
+        const Selection selection =
+            select_by({R"({"a": ["**.glb"]})", R"({"a": [)" + patterns + "]}"}, limits);
+        EXPECT_THAT(selection.keys, ElementsAre("a:models/x.glb"));
+        return lines_of(selection.diagnostics);
+    };
+    EXPECT_THAT(complaints('"' + std::string(2000, '*') + '"', {}),
+                ElementsAre(testing::EndsWith("/a/0: a pattern has at most 1024 bytes")));
+    EXPECT_THAT(complaints(repeated(20, R"("**")"), {.list_entries = 20}),
+                ElementsAre(testing::EndsWith("(Limits::list_entries)")));
+    EXPECT_THAT(complaints(repeated(100, R"("**x*.glb")"), {.load_steps = 100}),
+                ElementsAre(testing::HasSubstr("patterns from here on are ignored")));
 }
 
 } // namespace

@@ -34,6 +34,8 @@ TEST(Png, BombsAreRefused) {
     EXPECT_EQ(error_of(decode_image(png_claiming(20'000, 20'000, 1000))),
               "400000000 pixels pass the limit of 67108864 (Limits::image_pixels)");
     EXPECT_EQ(error_of(decode_image(png_claiming(1'000'000, 1'000'000, 1000))),
+              "1000000000000 pixels pass the limit of 67108864 (Limits::image_pixels)");
+    EXPECT_EQ(error_of(decode_image(png_claiming(60'000'000, 1, 1000))),
               "the PNG's header is damaged, or claims too large a size");
     EXPECT_EQ(error_of(decode_image(png_claiming(16, 16, 32U << 20U))),
               "cannot decode the image: it holds more data than its size allows");
@@ -45,12 +47,17 @@ TEST(Image, WhatIsNoneIsRefused) {
 }
 
 TEST(Texture, KnowsItsCoverage) {
-    const auto coverage_with = [](Rgba pixel) {
-        return Texture::from("t", {{3, 1}, {red, pixel, red}}).coverage;
+    const auto coverage_with = [](Rgba pixel, int place) {
+        Image image = Image::filled({150, 1}, red);
+        image.at(place, 0) = pixel;
+        return Texture::from("t", image).coverage;
     };
-    EXPECT_EQ(coverage_with(green), Coverage::opaque);
-    EXPECT_EQ(coverage_with(clear), Coverage::cutout);
-    EXPECT_EQ(coverage_with({0, 0, 0, 128}), Coverage::translucent);
+    for (const int place : {1, 70, 149}) {
+        EXPECT_EQ(coverage_with(green, place), Coverage::opaque);
+        EXPECT_EQ(coverage_with(clear, place), Coverage::cutout);
+        EXPECT_EQ(coverage_with({0, 0, 0, 1}, place), Coverage::translucent);
+        EXPECT_EQ(coverage_with({0, 0, 0, 254}, place), Coverage::translucent);
+    }
 }
 
 TEST(Texture, ThePlaceholderIsAMagentaCheck) {

@@ -28,6 +28,9 @@ struct Limits {
     std::size_t keyframes = 4'000'000;
     /// Any other list in a model, such as its materials, morphs or clips.
     std::size_t list_entries = 100'000;
+    /// The work of one load, with all the files that it pulls in. A step stands for about 50
+    /// nanoseconds or 16 bytes.
+    std::size_t load_steps = 20'000'000;
     /// The length of a chain of parents, or of models that name other models.
     std::size_t references = 64;
     /// The instructions that Molang's loops may repeat, for one instance in one frame.

@@ -12,6 +12,8 @@
 
 namespace cubist {
 
+class ProblemLog;
+
 /// All that a loader may touch while it loads one request. The loader's own parallel tasks may
 /// share it.
 class LoadContext {
@@ -19,6 +21,7 @@ public:
     /// `parent` is the load that asked for this one.
     LoadContext(const LoadSession& session, ModelRequest request,
                 const LoadContext* parent = nullptr);
+    ~LoadContext();
 
     [[nodiscard]] const Key& key() const { return request_.key; }
     [[nodiscard]] const ModelOptions& options() const { return request_.options; }
@@ -67,7 +70,19 @@ public:
         return std::static_pointer_cast<const T>(*erased);
     }
 
+    /// Counts work that a small file can multiply, before it is done, against `Limits::load_steps`.
+    /// A load shares that limit with all that it asks for.
+    [[nodiscard]] Result<void> spend(std::size_t steps) const;
+
+    /// The same for `Limits::model_pixels`, and images that a loader makes. Decoded ones count
+    /// anyway.
+    [[nodiscard]] Result<void> spend_pixels(std::size_t count) const;
+
+    /// Whether more than half of either has gone, so that work which can be left out should be.
+    [[nodiscard]] bool is_running_short() const;
+
     /// Notes a problem that does not stop the load. Without a file, it is about the requested one.
+    /// Past 1,000 errors or warnings, one more says that the rest are left out.
     void report(Diagnostic diagnostic);
     void warn(std::string place, std::string message);
 
@@ -84,22 +99,26 @@ private:
     [[nodiscard]] LoadOutcome run_loader();
     [[nodiscard]] Diagnostic located(Diagnostic diagnostic) const;
     void check_ancestry() const;
-    void charge_pixels(std::size_t count) const;
+    /// Under the mutex.
+    [[nodiscard]] ProblemLog& problems();
     void note_shared_limit() const;
 
     const LoadSession& session_;
     ModelRequest request_;
     const LoadContext* parent_;
+    const LoadContext* outermost_;
     std::shared_ptr<ReadLog> reads_;
     PackStack packs_;
     /// What is being made for the request.
     std::type_index product_ = typeid(Model);
     /// Counted in the outermost context only.
-    mutable std::atomic<std::size_t> decoded_pixels_ = 0;
+    mutable std::atomic<std::size_t> spent_steps_ = 0;
+    mutable std::atomic<std::size_t> spent_pixels_ = 0;
     /// It met a limit that it shares with the loads around it, so on its own it might not fail.
     mutable std::atomic<bool> met_shared_limit_ = false;
     mutable std::mutex mutex_;
-    std::vector<Diagnostic> diagnostics_;
+    /// Null until there is a problem.
+    std::unique_ptr<ProblemLog> problems_;
 };
 
 } // namespace cubist

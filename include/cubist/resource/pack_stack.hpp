@@ -46,6 +46,10 @@ public:
     /// looked through. Returns what is wrong with it as a pack.
     std::vector<Diagnostic> push(const SourcePtr& source, const PackOptions& options = {});
 
+    /// For the files of a folder that is no pack, whose keys are `file:` and their absolute paths.
+    /// Only a load of such a file can read what surrounds it.
+    Result<void> push_surroundings(const std::filesystem::path& folder);
+
     [[nodiscard]] const Limits& limits() const;
     [[nodiscard]] int pack_format() const;
     [[nodiscard]] bool contains(const Key& key) const;
@@ -60,6 +64,9 @@ public:
     [[nodiscard]] std::filesystem::path on_disk(const Key& key) const;
 
     [[nodiscard]] Result<File> read(const Key& key) const;
+
+    /// The same file, to be read in parts, which spares a large one from being in memory at once.
+    [[nodiscard]] Result<std::shared_ptr<const OpenFile>> open(const Key& key) const;
 
     /// Every pack's copy, lowest first, for files that add up.
     [[nodiscard]] std::vector<Result<File>> read_all(const Key& key) const;
@@ -77,7 +84,7 @@ private:
     friend class ChangeFinder;
     friend class LoadContext;
 
-    /// The same packs, noting each question and answer.
+    /// The same packs as far as the log's load reaches, noting each question and answer.
     [[nodiscard]] PackStack logging_to(ReadLog& log) const;
 
     std::shared_ptr<PackLayers> layers_;

@@ -13,6 +13,8 @@
 
 namespace cubist {
 
+class OpenFile;
+
 /// A tree of files: a folder, an archive, or whatever a host has.
 ///
 /// Paths are UTF-8, relative and normal: `assets/demo/models/fan.bbmodel`. Several threads call a
@@ -32,6 +34,11 @@ public:
     /// Fails, before reading, for a file larger than `max_bytes`.
     [[nodiscard]] virtual Result<Bytes> read(std::string_view path,
                                              std::size_t max_bytes) const = 0;
+
+    /// A large file, to be read in parts. Null leaves the file, and any error, to `read`.
+    [[nodiscard]] virtual std::shared_ptr<const OpenFile> open(std::string_view /*path*/) const {
+        return nullptr;
+    }
 
     /// The path of a file that `path` stands for though `list` would not show it, even in another
     /// letter case. Few sources have any.

@@ -6,4 +6,4 @@ cubist_sources(cubist_core
   elements.cpp
   ids.cpp
   mesh_assembler.cpp
-  unbaked_model.cpp)
+  sprite_filter.cpp unbaked_model.cpp)

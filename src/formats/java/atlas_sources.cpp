@@ -1,62 +1,29 @@
 #include "formats/java/atlas_sources.hpp"
 
 #include "base/failure.hpp"
+#include "formats/java/elements.hpp"
 #include "formats/java/ids.hpp"
-#include "resource/json.hpp"
+#include "formats/java/sprite_filter.hpp"
 
 #include <fmt/format.h>
-
-#include <regex>
 
 namespace cubist::java {
 namespace {
 
-/// The standard library's matchers recurse on both pattern and text.
-constexpr std::size_t longest_filter_text = 256;
-
-std::regex read_filter_pattern(Json json) {
-    const std::string pattern(json.string(""));
-    if (pattern.size() > longest_filter_text) {
-        json.fail(fmt::format("a filter has at most {} characters", longest_filter_text));
-    }
-    auto syntax = std::regex::ECMAScript | std::regex::nosubs;
-#ifdef __GLIBCXX__
-    // The other libraries give up on a pattern that backtracks without end. This one would hang.
-    syntax |= std::regex_constants::__polynomial;
-#endif
-    try {
-        return std::regex(pattern, syntax);
-    } catch (const std::regex_error&) {
-        json.fail("not a regular expression that cubist can read");
-    }
-}
-
-bool filter_finds(const std::regex& pattern, std::string_view text) {
-    return text.size() <= longest_filter_text &&
-           std::regex_search(text.begin(), text.end(), pattern);
-}
-
-auto filter_rule(Json pattern) {
-    return [name_space = read_filter_pattern(pattern["namespace"]),
-            path = read_filter_pattern(pattern["path"])](
-               const PackStack& /*packs*/, const Key& id) -> std::optional<SpriteRecipe> {
-        if (filter_finds(name_space, id.name_space()) && filter_finds(path, id.path())) {
-            return FilteredSprite{};
-        }
-        return std::nullopt;
-    };
-}
+/// In one file. Each may be faulty, which is slow to find out.
+constexpr std::size_t most_sources = 20'000;
 
 auto directory_rule(Json source) {
-    return [folder = std::string(source["source"].string()) + "/",
-            prefix = std::string(source["prefix"].string())](
-               const PackStack& packs, const Key& id) -> std::optional<SpriteRecipe> {
+    return [folder = std::string(read_name(source["source"])) + "/",
+            prefix = std::string(read_name(source["prefix"]))](
+               const LoadContext& context, const Key& id) -> std::optional<SpriteRecipe> {
         if (!id.path().starts_with(prefix)) {
             return std::nullopt;
         }
         Key image = texture_file(
             {id.name_space(), std::string(folder).append(id.path().substr(prefix.size()))});
-        if (!packs.contains(image)) {
+        or_throw(context.spend(16 + image.str().size() / 8));
+        if (!context.packs().contains(image)) {
             return std::nullopt;
         }
         return SpriteFile{std::move(image)};
@@ -74,19 +41,24 @@ AtlasSources::AtlasSources(LoadContext& context, const Key& file) {
     for (Result<File>& copy : context.packs().read_all(file)) {
         attempt([&] {
             const JsonDocument document(or_throw(std::move(copy)), context.limits());
-            for (const Json source : document.root()["sources"].items()) {
+            const Json sources = document.root()["sources"].items();
+            if (sources.size() > most_sources) {
+                sources.fail(fmt::format("expected at most {} sources", most_sources));
+            }
+            for (const Json source : sources) {
                 attempt([&] { add(context, source); });
             }
         });
     }
 }
 
-std::optional<SpriteRecipe> AtlasSources::find(const PackStack& packs, const Key& id) const {
+std::optional<SpriteRecipe> AtlasSources::find(const LoadContext& context, const Key& id) const {
+    or_throw(context.spend(rules_.size() / 4));
     const auto listed = listed_.find(id);
     const bool is_listed = listed != listed_.end();
     const std::size_t first = is_listed ? listed->second.earlier_rules : 0;
     for (std::size_t index = rules_.size(); index-- > first;) {
-        if (auto recipe = rules_[index](packs, id)) {
+        if (auto recipe = rules_[index](context, id)) {
             return recipe;
         }
     }
@@ -98,12 +70,13 @@ void AtlasSources::add(LoadContext& context, Json source) {
     if (type == "directory") {
         rules_.emplace_back(directory_rule(source));
     } else if (type == "filter") {
-        rules_.emplace_back(filter_rule(source["pattern"].members()));
+        add_filter(source["pattern"].members(), context.limits());
     } else if (type == "single") {
-        const std::string_view resource = source["resource"].string();
-        list(source["sprite"].string(resource), SpriteFile{texture_file(resource)});
+        const std::string_view resource = read_name(source["resource"]);
+        list(source["sprite"] ? read_name(source["sprite"]) : resource,
+             SpriteFile{texture_file(resource)});
     } else if (type == "unstitch") {
-        add_regions(source);
+        add_regions(source, context.limits());
     } else if (type == "paletted_permutations") {
         add_permutations(source, context.limits());
     } else {
@@ -111,14 +84,29 @@ void AtlasSources::add(LoadContext& context, Json source) {
     }
 }
 
-void AtlasSources::add_regions(Json source) {
-    const Key image = texture_file(source["resource"].string());
+void AtlasSources::add_filter(Json pattern, const Limits& limits) {
+    // A full atlas compiles no more.
+    count_entries(1, pattern, limits);
+    FilterPattern name_space(pattern["namespace"]);
+    FilterPattern path(pattern["path"]);
+    count_entries(name_space.weight() + path.weight(), pattern, limits);
+    rules_.emplace_back([name_space = std::move(name_space),
+                         path = std::move(path)](const LoadContext& context, const Key& id) {
+        const bool removes =
+            name_space.finds(context, id.name_space()) && path.finds(context, id.path());
+        return removes ? std::optional<SpriteRecipe>(FilteredSprite{}) : std::nullopt;
+    });
+}
+
+void AtlasSources::add_regions(Json source, const Limits& limits) {
+    count_entries(source["regions"].size(), source, limits);
+    const Key image = texture_file(read_name(source["resource"]));
     const glm::dvec2 divisor(source["divisor_x"].number(1), source["divisor_y"].number(1));
     if (divisor.x <= 0 || divisor.y <= 0) {
         source.fail("a divisor must be above 0");
     }
     for (const Json region : source["regions"].items()) {
-        list(region["sprite"].string(),
+        list(read_name(region["sprite"]),
              SpriteRegion{image,
                           divisor,
                           {region["x"].precise_number(), region["y"].precise_number()},
@@ -129,17 +117,22 @@ void AtlasSources::add_regions(Json source) {
 void AtlasSources::add_permutations(Json source, const Limits& limits) {
     const Json textures = source["textures"].items();
     const Json permutations = source["permutations"].members();
-    check_limit(listed_.size() + textures.size() * permutations.size(), limits.archive_entries,
-                "sprites", "archive_entries");
-    const Key palette_key = texture_file(source["palette_key"].string());
-    const std::string_view separator = source["separator"].string("_");
-    for (const Json texture : textures) {
-        for (const Json permutation : permutations) {
-            list(fmt::format("{}{}{}", texture.string(), separator, permutation.name()),
-                 SpriteRecoloring{texture_file(texture.string()), palette_key,
-                                  texture_file(permutation.string())});
+    count_entries(textures.size() * permutations.size(), source, limits);
+    const Key palette_key = texture_file(read_name(source["palette_key"]));
+    const std::string_view separator = source["separator"] ? read_name(source["separator"]) : "_";
+    for (const Json permutation : permutations) {
+        const std::string_view suffix = read_member_name(permutation);
+        const Key palette = texture_file(read_name(permutation));
+        for (const Json texture : textures) {
+            list(fmt::format("{}{}{}", read_name(texture), separator, suffix),
+                 SpriteRecoloring{texture_file(texture.string()), palette_key, palette});
         }
     }
+}
+
+void AtlasSources::count_entries(std::size_t more, Json source, const Limits& limits) {
+    entries_ += more;
+    source.check_limit(entries_, limits.list_entries, "entries of the atlas", "list_entries");
 }
 
 void AtlasSources::list(const Key& id, SpriteRecipe recipe) {

@@ -45,11 +45,11 @@ public:
     AtlasSources(LoadContext& context, const Key& file);
 
     /// What the last source that concerns the sprite says.
-    [[nodiscard]] std::optional<SpriteRecipe> find(const PackStack& packs, const Key& id) const;
+    [[nodiscard]] std::optional<SpriteRecipe> find(const LoadContext& context, const Key& id) const;
 
 private:
     /// A `directory` or a `filter`, which concern sprites that they do not list.
-    using Rule = std::function<std::optional<SpriteRecipe>(const PackStack&, const Key&)>;
+    using Rule = std::function<std::optional<SpriteRecipe>(const LoadContext&, const Key&)>;
 
     struct Listed {
         SpriteRecipe recipe;
@@ -57,12 +57,16 @@ private:
     };
 
     void add(LoadContext& context, Json source);
-    void add_regions(Json source);
+    void add_filter(Json pattern, const Limits& limits);
+    void add_regions(Json source, const Limits& limits);
     void add_permutations(Json source, const Limits& limits);
+    void count_entries(std::size_t more, Json source, const Limits& limits);
     void list(const Key& id, SpriteRecipe recipe);
 
     std::vector<Rule> rules_;
     std::unordered_map<Key, Listed> listed_;
+    /// Sprites, those that were replaced included, and the states of filters.
+    std::size_t entries_ = 0;
 };
 
 } // namespace cubist::java

@@ -48,8 +48,11 @@ public:
             glm::any(glm::greaterThan(corner + extent, size))) {
             fail(fmt::format("its region is empty or lies outside {}", recipe.image.str()));
         }
-        return {sheet->image ? Texture::from(name(), sheet->image->cropped(corner, extent))
-                             : Texture{.name = name(), .size = extent}};
+        if (!sheet->image) {
+            return {{.name = name(), .size = extent}};
+        }
+        or_throw(context_.spend_pixels(static_cast<std::size_t>(extent.x * extent.y)));
+        return {Texture::from(name(), sheet->image->cropped(corner, extent))};
     }
 
     Sprite operator()(const SpriteRecoloring& recipe) {
@@ -64,6 +67,9 @@ public:
         if (!inputs[0].image) {
             return {{.name = name(), .size = inputs[0].size}};
         }
+        const std::size_t pixels = inputs[0].image->pixels.size();
+        or_throw(context_.spend_pixels(pixels));
+        or_throw(context_.spend(pixels / 2 + 4 * inputs[1].image->pixels.size()));
         return {Texture::from(
             name(), recolored(*inputs[0].image, inputs[1].image->pixels, inputs[2].image->pixels))};
     }
@@ -110,9 +116,9 @@ SpriteRecipe recipe_for(LoadContext& context, const Key& id) {
             return Result<Atlases>({AtlasSources(own, "atlases/blocks.json"),
                                     AtlasSources(own, "atlases/items.json")});
         }));
-    std::optional<SpriteRecipe> recipe = atlases->blocks.find(context.packs(), id);
+    std::optional<SpriteRecipe> recipe = atlases->blocks.find(context, id);
     if (!recipe || std::holds_alternative<FilteredSprite>(*recipe)) {
-        if (auto among_items = atlases->items.find(context.packs(), id)) {
+        if (auto among_items = atlases->items.find(context, id)) {
             recipe = std::move(among_items);
         }
     }
@@ -123,20 +129,24 @@ Result<Sprite> make_sprite(LoadContext& context) {
     if (context.key().str() == "minecraft:missingno") {
         return Sprite{Texture::placeholder(context.key().str())};
     }
+    or_throw(context.spend(256 + context.key().str().size()));
     return std::visit(SpriteMaker(context), recipe_for(context, context.key()));
 }
 
 } // namespace
 
 TexturePtr load_sprite(LoadContext& context, const Key& id, FunctionRef<Origin()> origin) {
+    or_throw(context.spend(32));
     const auto sprite = context.shared<Sprite>(id, &make_sprite);
     if (!sprite) {
+        or_throw(context.spend(256));
         const Diagnostic& cause = sprite.error();
         context.report(origin().diagnostic(Severity::error,
                                            fmt::format("{}: {}", cause.file.str(), cause.message)));
         return std::make_shared<Texture>(Texture::placeholder(texture_file(id).str()));
     }
     if (!(*sprite)->absent.empty()) {
+        or_throw(context.spend(128));
         context.report(absent_file(context.packs(), (*sprite)->absent, origin()));
     }
     return {*sprite, &(*sprite)->texture};

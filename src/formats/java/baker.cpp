@@ -11,22 +11,42 @@ Paint paint_with(TexturePtr texture, bool force_translucent) {
     return {.texture = std::move(texture), .alpha_mode = mode};
 }
 
+void check_face_count(std::size_t faces, const Limits& limits) {
+    check_limit(4 * faces, limits.vertices, "vertices", "vertices");
+    check_limit(faces, all_directions.size() * limits.list_entries, "faces", "list_entries");
+}
+
 void Baker::add_shape() {
     if (model_.elements) {
-        std::size_t faces = baked_.faces.size();
-        for (const Element& element : *model_.elements) {
-            faces += element.faces.size();
-        }
-        check_limit(4 * faces, context_.limits().vertices, "vertices", "vertices");
-        baked_.faces.reserve(faces);
-        for (const Element& element : *model_.elements) {
-            const Affine placement = element.placement();
-            for (const Face& face : element.faces) {
-                add_face(element, placement, face);
-            }
-        }
+        add_elements();
     } else if (model_.is_generated()) {
         add_layers();
+    }
+}
+
+void Baker::check_shape() {
+    if (model_.elements) {
+        add_elements();
+    } else if (model_.is_generated()) {
+        for (const std::string_view layer : model_.layers()) {
+            std::ignore = paint_of(layer);
+        }
+    }
+}
+
+void Baker::add_elements() {
+    std::size_t faces = 0;
+    for (const Element& element : *model_.elements) {
+        faces += element.faces.size();
+    }
+    check_face_count(faces, context_.limits());
+    or_throw(context_.spend(2 * (model_.elements->size() + faces)));
+    baked_.faces.reserve(faces);
+    for (const Element& element : *model_.elements) {
+        const Affine placement = element.placement();
+        for (const Face& face : element.faces) {
+            add_face(element, placement, face);
+        }
     }
 }
 
@@ -56,8 +76,8 @@ BakedFace* Baker::add_face(const Element& element, const Affine& placement, cons
 }
 
 Paint Baker::paint_of(std::string_view variable) {
-    const std::optional<TextureBinding> binding = model_.texture(variable);
-    if (!binding) {
+    const std::optional<TextureBinding> binding = model_.texture(context_, variable);
+    if (constexpr std::size_t most_listed = 32; !binding && unresolved_.size() < most_listed) {
         unresolved_.emplace(variable);
     }
     Paint& paint = variable_paints_[binding ? binding->variable : nullptr];
@@ -79,7 +99,7 @@ std::uint32_t Baker::add_paint(const Paint& paint) {
 }
 
 void Baker::check_unseen_textures() {
-    if (model_.texture("particle")) {
+    if (model_.texture(context_, "particle")) {
         std::ignore = paint_of("particle");
     }
     if (!model_.inherits("builtin/missing")) {
@@ -87,7 +107,7 @@ void Baker::check_unseen_textures() {
     }
     for (const UnbakedModel* step = &model_; step != nullptr; step = step->parent.get()) {
         for (const TextureVariable& variable : step->variables) {
-            if (model_.texture(variable.name)) {
+            if (model_.texture(context_, variable.name)) {
                 std::ignore = paint_of(variable.name);
             }
         }
@@ -107,7 +127,6 @@ BakedFace* Baker::add_quad(const Quad& quad, std::uint32_t paint) {
     if (normal == glm::vec3(0)) {
         return nullptr;
     }
-    check_limit(4 * (baked_.faces.size() + 1), context_.limits().vertices, "vertices", "vertices");
     BakedFace& face = baked_.faces.emplace_back();
     for (std::size_t corner = 0; corner < 4; ++corner) {
         face.corners[corner] = {quad.positions[corner], normal, quad.uvs[corner]};
@@ -123,7 +142,12 @@ void Baker::add_layers() {
     for (const std::string_view layer : model_.layers()) {
         const Paint paint = paint_of(layer);
         const std::uint32_t place = add_paint(paint);
-        for (const Quad& quad : extrude(*paint.texture, context_.limits())) {
+        const Texture& texture = *paint.texture;
+        or_throw(context_.spend(texture.image ? texture.image->pixels.size() / 4 : 0));
+        const std::vector<Quad> quads = extrude(texture, context_.limits());
+        check_face_count(baked_.faces.size() + quads.size(), context_.limits());
+        or_throw(context_.spend(4 * quads.size()));
+        for (const Quad& quad : quads) {
             if (BakedFace* face = add_quad(quad.transformed(to_slab), place)) {
                 face->tint_index = tint_index;
             }

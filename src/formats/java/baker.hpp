@@ -19,6 +19,9 @@ public:
     /// The model's own shape: its elements, or its extruded layers.
     void add_shape();
 
+    /// Looks for the same textures, and spares the work of extruding.
+    void check_shape();
+
     /// Null for a face without area, which is left out. Valid until the next face is added.
     BakedFace* add_face(const Element& element, const Affine& placement, const Face& face);
 
@@ -38,6 +41,7 @@ public:
 
 private:
     BakedFace* add_quad(const Quad& quad, std::uint32_t paint);
+    void add_elements();
     void add_layers();
 
     LoadContext& context_;
@@ -45,11 +49,15 @@ private:
     BakedModel& baked_;
     std::map<const TextureVariable*, Paint> variable_paints_;
     std::map<Paint, std::uint32_t> paint_places_;
+    /// The first few.
     std::set<std::string> unresolved_;
     /// Neighbouring faces mostly share a paint.
     std::string last_variable_;
     std::optional<std::uint32_t> last_paint_;
 };
+
+/// Throws a `Failure` if one model cannot have so many.
+void check_face_count(std::size_t faces, const Limits& limits);
 
 /// Shows a texture as it was painted.
 [[nodiscard]] Paint paint_with(TexturePtr texture, bool force_translucent = false);

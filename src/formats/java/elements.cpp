@@ -1,7 +1,7 @@
 #include "formats/java/elements.hpp"
 
-#include "base/failure.hpp"
 #include "base/text.hpp"
+#include "loading/counted_json.hpp"
 
 #include <fmt/format.h>
 
@@ -12,6 +12,14 @@ namespace cubist::java {
 namespace {
 
 constexpr std::string_view side_names = "down, up, north, south, west or east";
+
+std::string_view short_name(std::string_view name, Json where) {
+    constexpr std::size_t longest = 512;
+    if (name.size() > longest) {
+        where.fail(fmt::format("a name has at most {} bytes", longest));
+    }
+    return name;
+}
 
 UvRect default_uv(Direction side, glm::vec3 from, glm::vec3 to) {
     const glm::vec3 far_from = pixels_a_block - from;
@@ -44,7 +52,7 @@ void read_forge_data(Json owner, Face& face) {
 
 /// `face` holds what its element gives to all faces.
 Face read_face(Json json, Face face, const Element& element) {
-    const std::string_view texture = json.members()["texture"].string();
+    const std::string_view texture = read_name(json.members()["texture"]);
     face.texture = texture.substr(texture.starts_with('#') ? 1 : 0);
     face.uv = json["uv"].vec4(default_uv(face.side, element.from, element.to));
     face.quarter_turns = read_quarter_turns(json["rotation"]);
@@ -58,7 +66,7 @@ glm::vec3 read_angles(Json rotation) {
     if (!rotation["axis"] && !rotation["angle"]) {
         return {rotation["x"].number(0), rotation["y"].number(0), rotation["z"].number(0)};
     }
-    const std::string axis = lowercase(rotation["axis"].string());
+    const std::string axis = lowercase(read_name(rotation["axis"]));
     if (axis != "x" && axis != "y" && axis != "z") {
         rotation["axis"].fail("expected x, y or z");
     }
@@ -135,14 +143,17 @@ Affine Element::placement() const {
 }
 
 std::vector<Element> read_elements(LoadContext& context, Json elements) {
-    check_limit(elements.items().size(), context.limits().vertices / 4, "elements", "vertices");
     std::vector<Element> result;
-    result.reserve(elements.size());
+    result.reserve(counted_list(context, elements.items(), 16).size());
     for (const Json element : elements) {
         result.push_back(read_element(context, element));
     }
     return result;
 }
+
+std::string_view read_name(Json name) { return short_name(name.string(), name); }
+
+std::string_view read_member_name(Json member) { return short_name(member.name(), member); }
 
 std::optional<Rgba> parse_color(std::string_view digits) {
     digits.remove_prefix(digits.starts_with('#') ? 1 : 0);
@@ -178,8 +189,12 @@ int read_quarter_turns(Json degrees) {
 }
 
 std::optional<Direction> side_named(std::string_view name) {
-    const std::string lower = lowercase(name);
-    return lower == "bottom" ? Direction::down : direction_named(lower);
+    for (const Direction side : all_directions) {
+        if (equal_ignoring_case(name, name_of(side))) {
+            return side;
+        }
+    }
+    return equal_ignoring_case(name, "bottom") ? std::optional(Direction::down) : std::nullopt;
 }
 
 Direction read_side(Json name) {

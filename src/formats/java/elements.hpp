@@ -50,6 +50,10 @@ struct Element {
 
 [[nodiscard]] std::vector<Element> read_elements(LoadContext& context, Json elements);
 
+/// An id or a name, which is copied so often that it has to be short.
+[[nodiscard]] std::string_view read_name(Json name);
+[[nodiscard]] std::string_view read_member_name(Json member);
+
 /// `RRGGBB` or `AARRGGBB`.
 [[nodiscard]] std::optional<Rgba> parse_color(std::string_view digits);
 

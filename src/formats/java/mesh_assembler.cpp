@@ -1,5 +1,6 @@
 #include "formats/java/mesh_assembler.hpp"
 
+#include "base/failure.hpp"
 #include "formats/java/elements.hpp"
 
 #include <bit>
@@ -74,8 +75,8 @@ Model MeshAssembler::finish() && {
     return std::move(model_);
 }
 
-Model to_model(const BakedModel& baked, const Display& display) {
-    MeshAssembler assembler(baked.faces.size(), baked.paints.size());
+Model to_model(const BakedModel& baked, const Display& display, const Limits& limits) {
+    MeshAssembler assembler(baked.faces.size(), std::min(baked.paints.size(), limits.list_entries));
     std::map<std::pair<Paint, std::uint32_t>, std::uint32_t> materials;
     const BakedFace* previous = nullptr;
     std::uint32_t material = 0;
@@ -85,6 +86,7 @@ Model to_model(const BakedModel& baked, const Display& display) {
             const auto [entry, is_new] =
                 materials.try_emplace({paint, std::bit_cast<std::uint32_t>(face.color)});
             if (is_new) {
+                check_limit(materials.size(), limits.list_entries, "materials", "list_entries");
                 entry->second = assembler.add_material(paint, face.color);
             }
             material = entry->second;

@@ -42,6 +42,6 @@ private:
 };
 
 /// The faces' colours become those of materials.
-[[nodiscard]] Model to_model(const BakedModel& baked, const Display& display);
+[[nodiscard]] Model to_model(const BakedModel& baked, const Display& display, const Limits& limits);
 
 } // namespace cubist::java

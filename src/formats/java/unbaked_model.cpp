@@ -1,26 +1,28 @@
 #include "formats/java/unbaked_model.hpp"
 
 #include "base/failure.hpp"
+#include "base/text.hpp"
 #include "formats/java/built_in_models.hpp"
+#include "loading/counted_json.hpp"
+
+#include <fmt/core.h>
 
 #include <algorithm>
 
 namespace cubist::java {
 namespace {
 
-std::vector<TextureVariable> read_variables(Json textures) {
+constexpr int longest_texture_chain = 256;
+
+std::vector<TextureVariable> read_variables(const LoadContext& context, Json textures) {
     std::vector<TextureVariable> variables;
-    variables.reserve(textures.members().size());
-    // Backwards, so that the last of equal names is found first.
-    for (std::size_t index = textures.size(); index-- > 0;) {
-        const Json entry = textures.at(index);
-        variables.push_back({std::string(entry.name()),
-                             std::string((entry.is_object() ? entry["sprite"] : entry).string()),
+    variables.reserve(counted_list(context, textures.members(), 8).size());
+    for (const Json entry : textures) {
+        variables.push_back({std::string(read_member_name(entry)),
+                             std::string(read_name(entry.is_object() ? entry["sprite"] : entry)),
                              entry["force_translucent"].boolean(false)});
     }
-    if (variables.size() > 1) {
-        std::ranges::stable_sort(variables, {}, &TextureVariable::name);
-    }
+    std::ranges::sort(variables, {}, &TextureVariable::name);
     return variables;
 }
 
@@ -49,12 +51,8 @@ void read_display(Json json, Display& display) {
 
 void inherit(LoadContext& context, Json parent_id, UnbakedModel& model) {
     model.parent = load_unbaked(context, ModelReference::read(parent_id, model.origin.file));
-    std::size_t depth = 0;
-    for (const UnbakedModel* step = model.parent.get(); step != nullptr;
-         step = step->parent.get()) {
-        ++depth;
-    }
-    check_limit(depth, context.limits().references, "parents", "references");
+    model.ancestors = model.parent->ancestors + 1;
+    check_limit(model.ancestors, context.limits().references, "parents", "references");
     model.elements = model.parent->elements;
     model.display = model.parent->display;
     model.ambient_occlusion = model.parent->ambient_occlusion;
@@ -69,21 +67,29 @@ void refuse_bedrock_geometry(Json root) {
 }
 
 UnbakedModel read_model_file(LoadContext& context, File file) {
-    const JsonDocument document(std::move(file), context.limits());
+    const JsonDocument document = parse_counted(context, std::move(file));
     if (!document.root().is_object()) {
         document.root().fail("expected an object");
     }
     refuse_bedrock_geometry(document.root());
-    return read_unbaked(context, {document, document.root(), context.key()});
+    UnbakedModel model = read_unbaked(context, {document, document.root(), context.key()});
+    for (const Json entry : counted_list(context, document.root()["overrides"].items(), 24)) {
+        model.overrides.push_back(read_override(entry, context.key()));
+    }
+    return model;
 }
 
 } // namespace
 
 Override read_override(Json json, const Key& holder) {
+    constexpr std::size_t most_thresholds = 64;
     Override result{.model = ModelReference::read(json.members()["model"], holder)};
+    if (json["predicate"].size() > most_thresholds) {
+        json["predicate"].fail(fmt::format("expected at most {} properties", most_thresholds));
+    }
     for (const Json threshold : json["predicate"].members()) {
         result.predicate.push_back(
-            {std::string(without_minecraft(threshold.name())),
+            {std::string(without_minecraft(read_member_name(threshold))),
              threshold.is_bool() ? static_cast<float>(threshold.boolean()) : threshold.number()});
     }
     return result;
@@ -94,7 +100,7 @@ Origin TextureBinding::origin() const {
 }
 
 ModelReference ModelReference::read(Json id, const Key& holder) {
-    return {model_file(id.string()), {holder, id.place()}};
+    return {model_file(read_name(id)), {holder, id.place()}};
 }
 
 bool UnbakedModel::inherits(const Key& id) const {
@@ -119,8 +125,10 @@ std::optional<TextureBinding> UnbakedModel::variable(std::string_view name) cons
     return std::nullopt;
 }
 
-std::optional<TextureBinding> UnbakedModel::texture(std::string_view name) const {
+std::optional<TextureBinding> UnbakedModel::texture(const LoadContext& context,
+                                                    std::string_view name) const {
     for (int links = 0; links < longest_texture_chain; ++links) {
+        or_throw(context.spend(1 + ancestors / 2));
         const auto found = variable(name);
         if (!found || !found->variable->value.starts_with('#')) {
             return found;
@@ -144,7 +152,7 @@ UnbakedModel read_unbaked(LoadContext& context) {
 UnbakedModel read_unbaked(LoadContext& context, const KeptJson& source) {
     const Json json = source.json.members();
     UnbakedModel model{.origin = {source.file, json.place()},
-                       .variables = read_variables(json["textures"])};
+                       .variables = read_variables(context, json["textures"])};
     if (const Json parent = json["parent"]; !parent.string("").empty()) {
         inherit(context, parent, model);
     }
@@ -156,10 +164,7 @@ UnbakedModel read_unbaked(LoadContext& context, const KeptJson& source) {
     }
     model.ambient_occlusion = json["ambientocclusion"].boolean(model.ambient_occlusion);
     if (const Json light = json["gui_light"]) {
-        model.display.front_light = light.string() == "front";
-    }
-    for (const Json entry : json["overrides"].items()) {
-        model.overrides.push_back(read_override(entry, source.file));
+        model.display.front_light = equal_ignoring_case(light.string(), "front");
     }
     if (json["loader"] || json["transform"] || json["visibility"]) {
         model.mod_data = source;

@@ -69,13 +69,14 @@ struct UnbakedModel {
     /// The place is empty unless the model lies inside another.
     Origin origin;
     UnbakedPtr parent;
+    std::size_t ancestors = 0;
     /// Its own only, sorted by name. `texture` looks through the parents too.
     std::vector<TextureVariable> variables;
     /// Null if neither it nor a parent has the key.
     std::shared_ptr<const std::vector<Element>> elements;
     Display display{.pivot = glm::vec3(0.5F)};
     bool ambient_occlusion = true;
-    /// Its own only, as they are not inherited.
+    /// Those of its own file only, as they are not inherited.
     std::vector<Override> overrides;
     /// Its own object, if that has a `loader`, `transform` or `visibility`.
     std::optional<KeptJson> mod_data;
@@ -89,15 +90,14 @@ struct UnbakedModel {
     /// The nearest variable of that name, not followed, or none.
     [[nodiscard]] std::optional<TextureBinding> variable(std::string_view name) const;
 
-    /// Follows `#` links. Nothing if one leads nowhere or round in a circle.
-    [[nodiscard]] std::optional<TextureBinding> texture(std::string_view name) const;
+    /// Follows `#` links, and spends steps on that. Nothing if one leads nowhere or round in a
+    /// circle.
+    [[nodiscard]] std::optional<TextureBinding> texture(const LoadContext& context,
+                                                        std::string_view name) const;
 
     /// `layer0` to `layer4`, up to the first that it lacks.
     [[nodiscard]] std::span<const std::string_view> layers() const;
 };
-
-/// The most `#` links that are followed.
-inline constexpr int longest_texture_chain = 256;
 
 /// Reads the context's own file. This and the functions below throw a `Failure`.
 [[nodiscard]] UnbakedModel read_unbaked(LoadContext& context);

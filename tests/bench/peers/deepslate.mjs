@@ -1,7 +1,7 @@
 // deepslate's side of the block benchmarks. Prints the first and the best time in milliseconds, and
 // the number of triangles.
 //
-//   deepslate.mjs models PACK_FOLDER     reads, flattens and meshes every block model
+//   deepslate.mjs models PACK_FOLDER     makes the vertex arrays of every block model
 //   deepslate.mjs section PACK_FOLDER    meshes the blocks that section.json lists
 
 import { BlockDefinition, BlockModel, ChunkBuilder, Structure } from "deepslate";
@@ -11,6 +11,8 @@ import { basename, join } from "node:path";
 const REPEATS = 9;
 const [job, pack] = process.argv.slice(2);
 const atlas = { getTextureUV: () => [0, 0, 1, 1] };
+// Vertex arrays are filled as usual, and nothing is uploaded.
+const gl = { createBuffer: () => ({}), bindBuffer() {}, bufferData() {}, deleteBuffer() {} };
 
 /**
  * @param {string} folder under assets/minecraft
@@ -40,7 +42,19 @@ function modelsWork() {
   return () => {
     let quads = 0;
     for (const model of loadModels(texts).models.values()) {
-      quads += model.getMesh(atlas, {}).quads.length;
+      const mesh = model.getMesh(atlas, {});
+      mesh.computeNormals();
+      // `texture` would add an array of atlas bounds, which cubist does not make.
+      mesh.rebuild(gl, { pos: true, normal: true });
+      const uvs = new Float32Array(8 * mesh.quads.length);
+      let next = 0;
+      for (const quad of mesh.quads) {
+        quad.forEach(({ texture }) => {
+          uvs[next++] = texture[0];
+          uvs[next++] = texture[1];
+        });
+      }
+      quads += uvs.length / 8;
     }
     return quads;
   };
@@ -68,8 +82,6 @@ function sectionWork() {
   for (const [name, ...position] of JSON.parse(readFileSync(join(pack, "section.json"), "utf8"))) {
     structure.addBlock(position, name);
   }
-  // It fills its vertex arrays as usual, and nothing is uploaded.
-  const gl = { createBuffer: () => ({}), bindBuffer() {}, bufferData() {}, deleteBuffer() {} };
   return () =>
     new ChunkBuilder(gl, structure, resources)
       .getMeshes()
