@@ -1,6 +1,7 @@
 #include "loading/clip_reading.hpp"
 
 #include "base/text.hpp"
+#include "loading/steps.hpp"
 
 #include <fmt/core.h>
 
@@ -25,6 +26,26 @@ Interpolation span_between(Interpolation start, Interpolation end) {
 
 } // namespace
 
+Result<molang::Program> try_compile(Json origin, std::string_view source,
+                                    const LoadContext& context,
+                                    const molang::Definitions& definitions) {
+    spend_at(origin, 2 * entry_steps + 3 * source.size(), context);
+    return molang::Program::compile(source, context.limits(), definitions);
+}
+
+molang::Program compile_from(Json origin, std::string_view source, LoadContext& context,
+                             const molang::Definitions& definitions) {
+    auto program = try_compile(origin, source, context, definitions);
+    if (!program) {
+        context.report(origin.warning(program.error().message));
+    }
+    return std::move(program).value_or(molang::Program());
+}
+
+bool is_command(std::string_view line) {
+    return trimmed(line).starts_with('/') || trimmed(line).starts_with('@');
+}
+
 molang::Program read_program(Json source, LoadContext& context, float fallback) {
     if (source.is_bool()) {
         return molang::Program(source.boolean() ? 1.0F : 0.0F);
@@ -41,12 +62,7 @@ molang::Program read_program(Json source, LoadContext& context, float fallback) 
         number && std::abs(*number) <= std::numeric_limits<float>::max()) {
         return molang::Program(static_cast<float>(*number));
     }
-    auto program = molang::Program::compile(source.string(), context.limits());
-    if (!program) {
-        context.report(source.warning(program.error().message));
-        return {};
-    }
-    return std::move(*program);
+    return compile_from(source, source.string(), context);
 }
 
 KeyValue read_key_value(const std::array<Json, 3>& components, glm::vec3 unit, float fallback,

@@ -10,6 +10,19 @@
 
 namespace cubist {
 
+/// Molang that stands at `origin`, or was made from what does. The load pays for it.
+[[nodiscard]] Result<molang::Program> try_compile(Json origin, std::string_view source,
+                                                  const LoadContext& context,
+                                                  const molang::Definitions& definitions = {});
+
+/// The same, where bad Molang is a warning, and 0.
+[[nodiscard]] molang::Program compile_from(Json origin, std::string_view source,
+                                           LoadContext& context,
+                                           const molang::Definitions& definitions = {});
+
+/// Whether a line of a script is a slash command or an entity event, which are the server's to run.
+[[nodiscard]] bool is_command(std::string_view line);
+
 /// A number, a boolean or Molang. Absent or blank is `fallback`. A bad expression is one warning,
 /// and 0.
 [[nodiscard]] molang::Program read_program(Json source, LoadContext& context, float fallback = 0);

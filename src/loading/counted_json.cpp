@@ -1,6 +1,7 @@
 #include "loading/counted_json.hpp"
 
 #include "base/failure.hpp"
+#include "loading/steps.hpp"
 
 #include <algorithm>
 
@@ -18,7 +19,7 @@ JsonDocument parse_counted(const LoadContext& context, File file) {
 Json counted_list(const LoadContext& context, Json list, std::size_t steps_an_entry) {
     if (list.size() > 0) {
         list.check_limit(list.size(), context.limits().list_entries, "entries", "list_entries");
-        or_throw(context.spend(steps_an_entry * list.size()));
+        spend_at(list, steps_an_entry * list.size(), context);
     }
     return list;
 }

@@ -18,49 +18,71 @@ constexpr std::array<std::array<glm::bvec3, 4>, 6> face_corners{{
     {{{1, 1, 1}, {1, 0, 1}, {1, 0, 0}, {1, 1, 0}}},
 }};
 
+/// A side of a texel, as a bit.
+constexpr std::uint8_t bit_of(Direction side) {
+    return static_cast<std::uint8_t>(1U << index_of(side));
+}
+
 /// Finds the texels of a texture's frames that have a clear neighbour.
 class Outline {
 public:
-    explicit Outline(const Texture& texture) : image_(*texture.image), size_(texture.cell_size()) {
+    explicit Outline(const Texture& texture)
+        : size_(texture.cell_size()), open_sides_(static_cast<std::size_t>(size_.x) * size_.y) {
         std::set<int> cells{texture.flipbook.at(0).cell};
         for (const Flipbook::Frame& frame : texture.flipbook.frames) {
             cells.insert(frame.cell);
         }
         for (const int cell : cells) {
-            corners_.push_back(texture.cell_corner(cell));
+            mark_open_sides(*texture.image, texture.cell_corner(cell));
         }
     }
 
     /// One wall for each unbroken run of texels that are open to that side.
     void add_walls(Direction side, const Limits& limits, std::vector<Quad>& quads) const {
-        const glm::ivec2 outward(offset_of(side).x, -offset_of(side).y);
-        const glm::ivec2 along(outward.x == 0 ? 1 : 0, outward.y == 0 ? 1 : 0);
-        for (int y = 0; y < size_.y; ++y) {
-            for (int x = 0; x < size_.x; ++x) {
-                const glm::ivec2 first(x, y);
-                if (!is_open(first, outward) || is_open(first - along, outward)) {
-                    continue;
-                }
-                glm::ivec2 last = first;
-                while (is_open(last + along, outward)) {
-                    last += along;
-                }
-                check_limit(4 * quads.size(), limits.vertices, "vertices", "vertices");
-                quads.push_back(wall(side, first, last, along));
+        const glm::ivec2 along = offset_of(side).x == 0 ? glm::ivec2(1, 0) : glm::ivec2(0, 1);
+        const auto is_open_here = [side](std::uint8_t sides) {
+            return (sides & bit_of(side)) != 0;
+        };
+        for (auto at = open_sides_.begin();
+             (at = std::find_if(at, open_sides_.end(), is_open_here)) != open_sides_.end(); ++at) {
+            const auto place = at - open_sides_.begin();
+            const glm::ivec2 first(place % size_.x, place / size_.x);
+            if (is_open(first - along, side)) {
+                continue;
             }
+            glm::ivec2 last = first;
+            while (is_open(last + along, side)) {
+                last += along;
+            }
+            check_limit(quads.size(), limits.list_entries, "walls around texels", "list_entries");
+            quads.push_back(wall(side, first, last, along));
         }
     }
 
 private:
-    [[nodiscard]] bool is_solid(glm::ivec2 corner, glm::ivec2 texel) const {
-        return texel.x >= 0 && texel.y >= 0 && texel.x < size_.x && texel.y < size_.y &&
-               image_.at(corner.x + texel.x, corner.y + texel.y).a > 0;
+    void mark_open_sides(const Image& image, glm::ivec2 corner) {
+        std::uint8_t* sides = open_sides_.data();
+        for (int y = 0; y < size_.y; ++y) {
+            const Rgba* texel = &image.at(corner.x, corner.y + y);
+            for (int x = 0; x < size_.x; ++x, ++texel, ++sides) {
+                const auto if_open = [texel](bool is_edge, int step, Direction side) {
+                    return is_edge || texel[step].a == 0 ? bit_of(side) : 0U;
+                };
+                if (texel->a > 0) {
+                    *sides = static_cast<std::uint8_t>(
+                        *sides | if_open(y == 0, -image.size.x, Direction::up) |
+                        if_open(y == size_.y - 1, image.size.x, Direction::down) |
+                        if_open(x == 0, -1, Direction::west) |
+                        if_open(x == size_.x - 1, 1, Direction::east));
+                }
+            }
+        }
     }
 
-    [[nodiscard]] bool is_open(glm::ivec2 texel, glm::ivec2 outward) const {
-        return std::ranges::any_of(corners_, [&](glm::ivec2 corner) {
-            return is_solid(corner, texel) && !is_solid(corner, texel + outward);
-        });
+    [[nodiscard]] bool is_open(glm::ivec2 texel, Direction side) const {
+        return texel.x >= 0 && texel.y >= 0 && texel.x < size_.x && texel.y < size_.y &&
+               (open_sides_[static_cast<std::size_t>(texel.y) * size_.x + texel.x] &
+                bit_of(side)) != 0;
     }
 
     [[nodiscard]] Quad wall(Direction side, glm::ivec2 first, glm::ivec2 last,
@@ -76,9 +98,9 @@ private:
         return quad;
     }
 
-    const Image& image_;
     glm::ivec2 size_;
-    std::vector<glm::ivec2> corners_;
+    /// For each texel of a cell, the sides that are open in any frame.
+    std::vector<std::uint8_t> open_sides_;
 };
 
 } // namespace
@@ -113,6 +135,12 @@ std::array<UvRect, 6> box_uv(glm::vec2 offset, glm::vec3 size, bool mirrored) {
         std::swap(rects[index_of(Direction::east)], rects[index_of(Direction::west)]);
     }
     return rects;
+}
+
+int quarter_turns_in(int degrees) { return (degrees / 90 % 4 + 4) % 4; }
+
+std::size_t steps_to_extrude(const Texture& texture) {
+    return texture.flipbook.frames.size() + (texture.image ? texture.image->pixels.size() / 4 : 0);
 }
 
 std::vector<Quad> extrude(const Texture& texture, const Limits& limits) {

@@ -18,7 +18,12 @@ bool is_same(const Texture& left, const Texture& right) {
 
 bool is_same(const Material& left, const Material& right) { return left == right; }
 
-std::size_t hash_of(const Texture& texture) { return hash_bytes(texture.name, texture.hash); }
+std::size_t hash_of(const Texture& texture) {
+    const std::vector<Flipbook::Frame>& frames = texture.flipbook.frames;
+    return hash_bytes(
+        {reinterpret_cast<const char*>(frames.data()), frames.size() * sizeof(Flipbook::Frame)},
+        hash_bytes(texture.name, texture.hash));
+}
 
 /// Of what most often tells apart the many materials that have no name.
 std::size_t hash_of(const Material& material) {

@@ -35,6 +35,7 @@ void check_clip(const Clip& clip, const Limits& limits) {
                         "a track's keys are out of order");
     }
     check_limit(key_count, limits.keyframes, "keys", "keyframes");
+    check_list(clip.events.size(), "events", limits);
     for (const ClipEvent& event : clip.events) {
         subject.require_finite(event.time);
     }
@@ -42,10 +43,13 @@ void check_clip(const Clip& clip, const Limits& limits) {
                     "its events are out of order");
 }
 
-void check_controller(const Controller& controller) {
+void check_controller(const Controller& controller, const Limits& limits) {
+    check_list(controller.states.size(), "states", limits);
     const Subject subject("controller", controller.name);
     subject.require_index(controller.initial_state, controller.states.size(), "state");
     for (const ControllerState& state : controller.states) {
+        check_list(state.cues.size() + state.transitions.size() + state.events.size(),
+                   "cues, transitions and events", limits);
         subject.require_finite(state.fade_out);
         for (const Transition& transition : state.transitions) {
             subject.require_index(transition.state, controller.states.size(), "state");
@@ -57,13 +61,15 @@ void check_controller(const Controller& controller) {
 
 void check_animations(const Animations& animations, const Limits& limits) {
     const Subject subject("animations", {});
+    check_list(animations.clips.size(), "clips", limits);
+    check_list(animations.controllers.size(), "controllers", limits);
     for (const auto& clip : animations.clips) {
         subject.require(clip != nullptr, "a clip is null");
         check_clip(*clip, limits);
     }
     for (const auto& controller : animations.controllers) {
         subject.require(controller != nullptr, "a controller is null");
-        check_controller(*controller);
+        check_controller(*controller, limits);
     }
 }
 

@@ -29,6 +29,7 @@ public:
         : model_(model), limits_(limits), bone_count_(model.skeleton.bones.size()) {}
 
     void check() const {
+        check_list_sizes();
         check_skeleton();
         check_triangles();
         check_streams();
@@ -50,6 +51,24 @@ public:
     }
 
 private:
+    void check_list_sizes() const {
+        std::size_t rig_size = model_.rig.size();
+        for (const RigStep& step : model_.rig) {
+            rig_size += step.ik ? step.ik->links.size() : 0;
+        }
+        const Behavior& behavior = model_.behavior;
+        check_list(model_.materials.size(), "materials", limits_);
+        check_list(model_.textures.size(), "textures", limits_);
+        check_list(model_.mesh.parts.size(), "mesh parts", limits_);
+        check_list(model_.skeleton.locators.size(), "locators", limits_);
+        check_list(model_.morphs.size(), "morphs", limits_);
+        check_list(rig_size, "rig steps and IK links", limits_);
+        check_list(model_.constraints.size(), "joints", limits_);
+        check_list(behavior.on_update.size() + behavior.cues.size() + behavior.visibility.size() +
+                       behavior.textures.size(),
+                   "scripts, cues and rules", limits_);
+    }
+
     void check_skeleton() const {
         const Skeleton& skeleton = model_.skeleton;
         check_limit(skeleton.palette_size(), std::min<std::size_t>(limits_.bones, no_bone),

@@ -54,6 +54,10 @@ private:
     std::string_view name_;
 };
 
+inline void check_list(std::size_t size, std::string_view what, const Limits& limits) {
+    check_limit(size, limits.list_entries, what, "list_entries");
+}
+
 /// Throws a `Failure`.
 void check_animations(const Animations& animations, const Limits& limits);
 

@@ -48,6 +48,9 @@ void Emitter::check_frame() const {
 
 void Emitter::emit(Instruction instruction) {
     instruction.destination = instruction.target;
+    if (instruction.op == Op::pending_break || instruction.op == Op::pending_continue) {
+        pending_.push_back(mark());
+    }
     code_.instructions.push_back(instruction);
 }
 
@@ -65,6 +68,7 @@ void Emitter::place_all(std::span<const Folded> values, Register target) {
 
 void Emitter::discard(Mark start) {
     code_.instructions.resize(start);
+    pending_.erase(std::ranges::lower_bound(pending_, start), pending_.end());
     last_landing_ = std::min(last_landing_, start);
 }
 
@@ -228,8 +232,9 @@ Emitter::Mark Emitter::begin_loop(Register counters) {
 }
 
 void Emitter::end_loop(Mark start, Register counters) {
+    const auto own = std::ranges::lower_bound(pending_, start);
     const auto land_pending = [&](Op pending) {
-        for (Mark at = start; at < mark(); ++at) {
+        for (const Mark at : std::span(own, pending_.end())) {
             if (code_.instructions[at].op == pending) {
                 code_.instructions[at].op = Op::jump;
                 land(at);
@@ -241,6 +246,7 @@ void Emitter::end_loop(Mark start, Register counters) {
           .target = counters,
           .index = static_cast<std::uint32_t>(mark() - start)});
     land_pending(Op::pending_break);
+    pending_.erase(own, pending_.end());
 }
 
 Code Emitter::finish() && {

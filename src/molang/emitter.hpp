@@ -76,6 +76,8 @@ private:
     StringMap<std::uint32_t> names_;
     StringMap<std::uint32_t> temps_;
     std::map<const std::vector<float>*, std::uint32_t> arrays_;
+    /// The breaks and continues of the loops that are open, in order.
+    std::vector<Mark> pending_;
     std::size_t registers_ = 1;
     Mark last_landing_ = 0;
 };

@@ -144,6 +144,16 @@ RC_GTEST_PROP(Extrude, HasAWallInTheTexelsColourAtEachOpenEdgeAndNoOther, ()) {
     }
 }
 
+TEST(Extrude, HasTheWallsOfEveryFrameUpToALimit) {
+    Image image = Image::filled({4, 8}, clear);
+    image.at(0, 3) = image.at(2, 4) = red;
+    Texture texture = Texture::from("t", image);
+    texture.flipbook = {.grid = {1, 2}, .frames = {{0, 1}, {1, 1}}};
+    EXPECT_EQ(extrude(texture, {}).size(), 2 + 4 + 4);
+    EXPECT_THAT([&] { return extrude(texture, {.list_entries = 6}); },
+                testing::ThrowsMessage<std::exception>(testing::HasSubstr("Limits::list_entries")));
+}
+
 TEST(Display, SlotsGoByTheirNames) {
     for (std::size_t index = 0; index < display_slot_count; ++index) {
         const auto slot = static_cast<DisplaySlot>(index);

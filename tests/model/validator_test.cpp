@@ -228,5 +228,26 @@ TEST_F(Validator, NamesEachLimit) {
     EXPECT_EQ(verdict(), "1 rigid bodies pass the limit of 0 (Limits::rigid_bodies)");
 }
 
+TEST_F(Validator, BoundsEachList) {
+    const auto is_too_long = [this](auto& list, const std::string& amount) {
+        limits.list_entries = 2;
+        list.resize(3);
+        EXPECT_EQ(verdict(), amount + " pass the limit of 2 (Limits::list_entries)");
+    };
+    is_too_long(model.materials, "3 materials");
+    is_too_long(model.textures, "3 textures");
+    is_too_long(model.mesh.parts, "3 mesh parts");
+    is_too_long(model.skeleton.locators, "3 locators");
+    is_too_long(model.morphs, "3 morphs");
+    is_too_long(model.rig[0].ik->links, "4 rig steps and IK links");
+    is_too_long(model.constraints, "3 joints");
+    is_too_long(model.behavior.cues, "5 scripts, cues and rules");
+    is_too_long(model.animations.clips, "4 clips");
+    is_too_long(model.animations.controllers, "4 controllers");
+    is_too_long(clip.events, "3 events");
+    is_too_long(controller.states, "3 states");
+    is_too_long(controller.states[0].cues, "4 cues, transitions and events");
+}
+
 } // namespace
 } // namespace cubist::test

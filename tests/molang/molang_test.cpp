@@ -1,4 +1,5 @@
 #include "cubist/molang/function.hpp"
+#include "support/text.hpp"
 
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
@@ -13,6 +14,7 @@
 namespace cubist::molang {
 namespace {
 
+using test::repeated;
 using testing::HasSubstr;
 
 /// One instance's names and values.
@@ -36,14 +38,6 @@ float value_of(std::string_view source) { return Machine().run(source); }
 std::string error_of(std::string_view source) {
     const auto program = Program::compile(source);
     return program ? "no error" : program.error().message;
-}
-
-std::string repeated(std::string_view text, int times) {
-    std::string result;
-    for (int turn = 0; turn < times; ++turn) {
-        result += text;
-    }
-    return result;
 }
 
 void expect_values(std::initializer_list<std::pair<std::string_view, double>> cases) {
@@ -175,6 +169,7 @@ TEST(Molang, RunsStatements) {
                     "  v.a = v.a + t.i; }); return v.a;",
                     8},
                    {"loop(3, { loop(5, { v.a = v.a + 1; break; }); }); return v.a;", 3},
+                   {"loop(3, { 0 ? break; v.a = v.a + 1; }); return v.a;", 3},
                    {"for_each(t.i, 4, { v.a = v.a + t.i; }); return v.a;", 6}});
 }
 

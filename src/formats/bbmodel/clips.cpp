@@ -1,5 +1,4 @@
 #include "base/failure.hpp"
-#include "cubist/model/model_builder.hpp"
 #include "formats/bbmodel/animations.hpp"
 #include "loading/clip_reading.hpp"
 #include "model/names.hpp"
@@ -74,8 +73,8 @@ private:
     /// An animator whose uuid is unknown goes by name, to a bone that has none of its own.
     void add_animators(Json animators) {
         std::vector<Json> strays;
-        for (const Json animator : animators) {
-            key_count_ += keys_of(animator).size();
+        for (const Json animator : project_.paid(animators)) {
+            key_count_ += project_.paid(keys_of(animator)).size();
             check_limit(key_count_, context_.limits().keyframes, "keyframes", "keyframes");
             if (animator.name() == "effects") {
                 add_events(animator);
@@ -100,6 +99,7 @@ private:
             return;
         }
         const std::string& target = outline_.skeleton.bones[bone].name;
+        project_.spend(animator, key_channels.size() * (entry_steps + steps_to_copy(target)));
         for (const auto& [channel_name, channel] : key_channels) {
             Track track{
                 .target = target, .channel = channel, .wraps = clip_.loop == LoopMode::loop};
@@ -186,7 +186,8 @@ private:
     void add_events(Json animator) {
         for (const Json key : keys_of(animator)) {
             const std::string_view channel = read_text(key["channel"]);
-            const std::size_t count = std::max<std::size_t>(key["data_points"].size(), 1);
+            const std::size_t count =
+                std::max<std::size_t>(project_.paid(key["data_points"]).size(), 1);
             for (std::size_t index = 0; index < count; ++index) {
                 const Json point = data_point(key, index);
                 ClipEvent event =
@@ -207,8 +208,7 @@ private:
         const std::string_view text =
             trimmed(read_text(either(point["script"], point["instructions"])));
         return {.name = std::string(text),
-                .script =
-                    molang::Program::compile(text, context_.limits()).value_or(molang::Program())};
+                .script = try_compile(point, text, context_).value_or(molang::Program())};
     }
 
     const Project& project_;
@@ -224,7 +224,7 @@ private:
 
 std::vector<std::shared_ptr<const Clip>> read_clips(const Project& project,
                                                     const Outline& outline) {
-    const Json list = project.root["animations"].items();
+    const Json list = project.paid(project.root["animations"].items());
     UniqueNames unique;
     std::vector<std::string> names;
     for (const Json source : list) {

@@ -1,4 +1,3 @@
-#include "cubist/model/model_builder.hpp"
 #include "formats/bbmodel/animations.hpp"
 #include "loading/clip_reading.hpp"
 #include "model/names.hpp"
@@ -51,9 +50,11 @@ private:
                               .fade_out = std::max(source["blend_transition"].number(0), 0.0F)};
         for (const Json cue : source["animations"].items()) {
             const auto clip = clips_.find(cue["animation"]);
+            const std::string_view name =
+                clip ? animations_.clips[*clip]->name : read_text(cue["key"]);
+            project_.spend(cue, steps_to_copy(name));
             state.cues.push_back(
-                {clip ? animations_.clips[*clip]->name : std::string(read_text(cue["key"])),
-                 read_program(cue["blend_value"], context_, 1)});
+                {std::string(name), read_program(cue["blend_value"], context_, 1)});
         }
         for (const Json transition : source["transitions"].items()) {
             if (const auto target = states.find(transition["target"])) {
@@ -69,23 +70,17 @@ private:
         for (const Json particle : source["particles"].items()) {
             state.events.push_back(read_effect(project_, particle, EventKind::particle));
         }
-        state.on_entry = read_lines(source["on_entry"]);
-        state.on_exit = read_lines(source["on_exit"]);
+        state.on_entry = read_script(source["on_entry"]);
+        state.on_exit = read_script(source["on_exit"]);
         return state;
     }
 
-    /// Each line stands alone. Commands (`/`) and entity events (`@`) are for the game's server.
-    [[nodiscard]] std::vector<molang::Program> read_lines(Json script) const {
+    /// Each line stands alone.
+    [[nodiscard]] std::vector<molang::Program> read_script(Json script) const {
         std::vector<molang::Program> programs;
-        for (const std::string_view untrimmed : split(read_text(script), '\n')) {
-            const std::string_view line = trimmed(untrimmed);
-            if (line.empty() || line.starts_with('/') || line.starts_with('@')) {
-                continue;
-            }
-            if (auto program = molang::Program::compile(line, context_.limits())) {
-                programs.push_back(std::move(*program));
-            } else {
-                context_.report(script.warning(program.error().message));
+        for (const std::string_view line : read_lines(project_, script)) {
+            if (!is_command(line)) {
+                programs.push_back(compile_from(script, line, context_));
             }
         }
         return programs;
@@ -101,6 +96,7 @@ private:
 
 std::vector<std::shared_ptr<const Controller>> read_controllers(const Project& project,
                                                                 const Animations& animations) {
+    spend_on_whole(project.root["animation_controllers"], entry_steps, project.context);
     const ControllerReader reader(project, animations);
     UniqueNames names;
     std::vector<std::shared_ptr<const Controller>> controllers;

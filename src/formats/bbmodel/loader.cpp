@@ -13,7 +13,7 @@ JsonDocument open_document(LoadContext& context) {
     if (is_compressed(file.bytes)) {
         file.bytes = decompress(file.bytes, context.limits());
     }
-    return {std::move(file), context.limits()};
+    return parse_counted(context, std::move(file));
 }
 
 Display read_display(const Project& project) {

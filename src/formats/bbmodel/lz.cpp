@@ -89,7 +89,7 @@ Bytes decompress(std::string_view file, const Limits& limits) {
         if (distance == 0 || distance > text.size()) {
             fail_damaged();
         }
-        check_limit(text.size() + length, limits.file_bytes, "bytes", "file_bytes");
+        check_limit(text.size() + length, limits.inflated_bytes, "bytes", "inflated_bytes");
         for (std::size_t copied = 0; copied < length; ++copied) {
             text += text[text.size() - distance];
         }

@@ -75,7 +75,7 @@ void MeshReader::add(const Shape& shape) {
     const Affine to_model = shape.armature ? rest_palette_[shape.bone] * to_bone : to_bone;
     const std::string_view uuid = read_text(mesh["uuid"]);
 
-    Points points(mesh["vertices"].size());
+    Points points(project_.paid(mesh["vertices"]).size());
     for (const Json vertex : mesh["vertices"].members()) {
         const auto weights =
             shape.armature ? skins_[*shape.armature].weights_of(uuid, vertex.name()) : std::nullopt;
@@ -88,6 +88,7 @@ void MeshReader::add(const Shape& shape) {
 
     // Smooth normals need every face first.
     std::vector<Face> faces;
+    project_.spend(mesh["faces"], mesh["faces"].size() * face_steps);
     faces.reserve(mesh["faces"].size());
     for (const Json source : mesh["faces"].members()) {
         if (const auto face = read_face(source, points)) {

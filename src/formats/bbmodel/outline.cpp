@@ -61,7 +61,7 @@ private:
     };
 
     void list_entries(Json list, bool are_groups) {
-        for (const Json data : list.items()) {
+        for (const Json data : project_.paid(list.items())) {
             if (!data.is_object()) {
                 data.fail("expected an object");
             }
@@ -76,8 +76,8 @@ private:
     /// Depth first, so that bones keep the editor's order.
     void walk(Json outliner) {
         std::vector<std::pair<Json, Holder>> pending;
-        const auto push_children = [&pending](Json children, const Holder& holder) {
-            for (std::size_t index = children.items().size(); index-- > 0;) {
+        const auto push_children = [&](Json children, const Holder& holder) {
+            for (std::size_t index = project_.paid(children.items()).size(); index-- > 0;) {
                 pending.emplace_back(children.at(index), holder);
             }
         };
@@ -175,7 +175,7 @@ private:
     Holder add_armature_bone(Json bone, const Holder& holder) {
         const Holder inner =
             add_bone(bone, holder, {read_point(bone["origin"]), read_angles(bone["rotation"])});
-        if (holder.armature && bone["vertex_weights"].members().size() > 0) {
+        if (holder.armature && project_.paid(bone["vertex_weights"].members()).size() > 0) {
             auto& joints = outline_.skeleton.joints;
             outline_.armatures[*holder.armature].push_back(
                 {static_cast<PaletteIndex>(joints.size()), bone["vertex_weights"]});
@@ -268,6 +268,7 @@ private:
         if (source) {
             chain.links.push_back({*source});
         }
+        project_.spend(null_object, chain.links.size() * entry_steps);
         if (link == top && !chain.links.empty()) {
             outline_.rig.push_back({.bone = goal, .ik = std::move(chain)});
         }

@@ -23,7 +23,7 @@ Paints::Paints(const Project& project, std::vector<TextureEntry> textures, Model
     if (rule == TextureChoice::per_face) {
         return;
     }
-    if (auto merged = merge_layers(textures_)) {
+    if (auto merged = merge_layers(project, textures_)) {
         default_ = textures_.size();
         is_single_ = true;
         textures_.push_back(std::move(*merged));

@@ -1,7 +1,10 @@
 #include "formats/bbmodel/project.hpp"
 
+#include "base/text.hpp"
+
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <charconv>
 
 namespace cubist::bbmodel {
@@ -107,5 +110,13 @@ float read_extent(Json extent, float fallback) {
 }
 
 std::string_view read_text(Json text) { return text.is_string() ? text.string() : ""; }
+
+std::vector<std::string_view> read_lines(const Project& project, Json script) {
+    project.spend(script, read_text(script).size());
+    std::vector<std::string_view> lines = split(read_text(script), '\n');
+    std::ranges::transform(lines, lines.begin(), trimmed);
+    std::erase(lines, "");
+    return lines;
+}
 
 } // namespace cubist::bbmodel

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "cubist/loading/load_context.hpp"
-#include "resource/json.hpp"
+#include "loading/counted_json.hpp"
+#include "loading/steps.hpp"
 
 #include <cstdint>
 #include <utility>
@@ -32,6 +32,11 @@ using Version = std::pair<int, int>;
 struct Project {
     Project(Json document, LoadContext& load_context);
 
+    void spend(Json source, std::size_t steps) const { spend_at(source, steps, context); }
+
+    /// The list or object, once its length has been checked and paid for.
+    [[nodiscard]] Json paid(Json list) const { return counted_list(context, list, entry_steps); }
+
     Json root;
     LoadContext& context;
     Version version;
@@ -55,6 +60,9 @@ template <glm::length_t Size = 3>
 
 /// Empty for anything but a string, such as the `false` that stands for no reference.
 [[nodiscard]] std::string_view read_text(Json text);
+
+/// The lines of a script that are not blank, without their white space.
+[[nodiscard]] std::vector<std::string_view> read_lines(const Project& project, Json script);
 
 /// For a member that has been renamed.
 [[nodiscard]] inline Json either(Json preferred, Json other) {

@@ -4,6 +4,8 @@
 #include "formats/bbmodel/meshes.hpp"
 #include "model/cube.hpp"
 
+#include <algorithm>
+
 namespace cubist::bbmodel {
 namespace {
 
@@ -29,7 +31,7 @@ UvRect over_canvas(UvRect uv, const Paint& paint) {
 
 UvRect stored_uv(Json face) { return read_vector<4>(face["uv"]); }
 
-int quarter_turns_of(Json face) { return (face["rotation"].integer(0) / 90 % 4 + 4) % 4; }
+int quarter_turns_of(Json face) { return quarter_turns_in(face["rotation"].integer(0)); }
 
 /// Adds the shapes that are made of quads.
 class QuadReader {
@@ -84,9 +86,7 @@ public:
             const Model& model = builder_.model();
             const auto texture = model.materials[paint.material].texture;
             const Texture picture = texture ? model.textures[*texture] : Texture{};
-            // At worst there are two walls a texel.
-            const glm::u64vec2 texels(picture.cell_size());
-            require_room_for(texels.x * texels.y * 2);
+            project_.spend(shape.element, steps_to_extrude(picture));
             slab_ = extrude(picture, project_.context.limits());
         }
         const glm::vec2 size = paint.canvas;
@@ -97,6 +97,7 @@ public:
             Affine::compose(read_vector(shape.element["local_pivot"]), no_rotation,
                             read_vector(shape.element["scale"], 1)) *
             laid_flat;
+        project_.spend(shape.element, slab_.size() * face_steps);
         for (const Quad& quad : slab_) {
             add(quad.transformed(placement), paint, shape);
         }
@@ -122,13 +123,9 @@ private:
         return parts ? outward * 0.001 : glm::dvec3(0);
     }
 
-    void require_room_for(std::size_t quads) const {
-        check_limit(builder_.vertex_count() + 4 * quads, project_.context.limits().vertices,
-                    "vertices", "vertices");
-    }
-
     void add(const Quad& quad, const Paint& paint, const Shape& shape) {
-        require_room_for(1);
+        check_limit(builder_.vertex_count() + 4, project_.context.limits().vertices, "vertices",
+                    "vertices");
         builder_.add_quad(quad, {paint.material, shape.bone});
     }
 
@@ -142,6 +139,9 @@ private:
 
 void add_shapes(const Project& project, const Outline& outline, Paints& paints,
                 ModelBuilder& builder) {
+    const auto cubes =
+        static_cast<std::size_t>(std::ranges::count(outline.shapes, ShapeKind::cube, &Shape::kind));
+    project.spend(project.root["elements"], cubes * all_directions.size() * face_steps);
     QuadReader quads(project, paints, builder);
     MeshReader meshes(project, outline, paints, builder);
     for (const Shape& shape : outline.shapes) {

@@ -3,12 +3,12 @@
 #include "base/failure.hpp"
 #include "base/text.hpp"
 #include "loading/sprites.hpp"
+#include "texture/strip.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <array>
-#include <cmath>
 #include <span>
 
 namespace cubist::bbmodel {
@@ -53,6 +53,7 @@ Result<Texture> read_external(const Project& project, Json entry) {
             "{}:{}/{}", name_space.empty() ? project.context.key().name_space() : name_space,
             read_text(entry["folder"]), name))),
         find_beside(project, name)};
+    project.spend(entry, candidates.size() * lookup_steps);
     for (const std::optional<Key>& file : candidates) {
         if (file) {
             return read_sprite(project.context, *file);
@@ -130,14 +131,8 @@ Flipbook strip_of(const Project& project, Json entry, int cells) {
     return strip;
 }
 
-/// An image that is taller than its canvas is a strip of frames.
-int count_cells(glm::vec2 canvas, glm::vec2 image) {
-    constexpr float most_cells = 4096;
-    const float cells = std::ceil(canvas.x / canvas.y * (image.y / image.x) - 0.05F);
-    return cells > 1 ? static_cast<int>(std::min({cells, image.y, most_cells})) : 1;
-}
-
 TextureEntry read_texture_entry(const Project& project, Json source) {
+    project.spend(source, lookup_steps);
     TextureEntry entry{source, read_image(project, source), canvas_of(project, source)};
     if (!entry.texture) {
         return entry;
@@ -146,10 +141,12 @@ TextureEntry read_texture_entry(const Project& project, Json source) {
     if (read_text(source["wrap_mode"]) == "repeat") {
         texture.sampler.wrap_u = texture.sampler.wrap_v = Wrap::repeat;
     }
-    const int cells = count_cells(entry.canvas, texture.size);
+    const int cells = strip_cells(entry.canvas, texture.size);
     if (project.format.has_strips && cells > 1 && texture.flipbook.frames.empty()) {
+        project.spend(source, read_text(source["frame_order"]).size());
         texture.flipbook = strip_of(project, source, cells);
     }
+    project.spend(source, 2 * texture.flipbook.frames.size());
     return entry;
 }
 
@@ -173,7 +170,7 @@ void paint_over(Image& image, const Image& layer) {
 } // namespace
 
 std::vector<TextureEntry> read_textures(const Project& project) {
-    const Json list = project.root["textures"].items();
+    const Json list = project.paid(project.root["textures"].items());
     if (const Key& requested = project.context.options().texture;
         list.size() == 0 && !requested.empty()) {
         return {{list, project.context.read_texture(requested), project.resolution}};
@@ -185,7 +182,8 @@ std::vector<TextureEntry> read_textures(const Project& project) {
     return entries;
 }
 
-std::optional<TextureEntry> merge_layers(const std::vector<TextureEntry>& entries) {
+std::optional<TextureEntry> merge_layers(const Project& project,
+                                         const std::vector<TextureEntry>& entries) {
     constexpr std::size_t most_layers = 3;
     const auto is_layered = [](const TextureEntry& entry) {
         return read_text(entry.source["render_mode"]) == "layered";
@@ -205,6 +203,9 @@ std::optional<TextureEntry> merge_layers(const std::vector<TextureEntry>& entrie
     const auto shown = std::span(layers).last(std::min(layers.size(), most_layers));
     TextureEntry merged = **std::ranges::max_element(
         shown, {}, [](const TextureEntry* layer) { return layer->texture->size.x; });
+    const std::size_t pixels = merged.texture->image->pixels.size();
+    or_throw(project.context.spend_pixels(pixels));
+    project.spend(merged.source, shown.size() * pixels / 4);
     Image image = Image::filled(merged.texture->size, Rgba(0));
     for (const TextureEntry* layer : shown) {
         paint_over(image, *layer->texture->image);

@@ -19,6 +19,7 @@ struct TextureEntry {
 
 /// The visible ones of `entries` painted over each other, as the `layered` render mode shows them.
 /// Nothing if that mode is not in use.
-[[nodiscard]] std::optional<TextureEntry> merge_layers(const std::vector<TextureEntry>& entries);
+[[nodiscard]] std::optional<TextureEntry> merge_layers(const Project& project,
+                                                       const std::vector<TextureEntry>& entries);
 
 } // namespace cubist::bbmodel

@@ -18,7 +18,7 @@ struct Armature {
 
 /// Adds the bones and their locators.
 Armature add_armature(ModelBuilder& builder, const Geometry& geometry, BoneIndex parent,
-                      const Limits& limits);
+                      const LoadContext& context);
 
 /// How one bone's shapes are drawn.
 struct Coat {
@@ -32,9 +32,9 @@ struct Coat {
 };
 
 void add_shapes(ModelBuilder& builder, const Shapes& shapes, const Coat& coat, glm::vec2 canvas,
-                const Limits& limits);
+                const LoadContext& context);
 
 /// The image at a path that may lack its extension, in the order that the game tries.
-[[nodiscard]] std::optional<Key> find_image(const PackStack& packs, const Key& stem);
+[[nodiscard]] std::optional<Key> find_image(const LoadContext& context, const Key& stem);
 
 } // namespace cubist::bedrock

@@ -2,6 +2,7 @@
 
 #include "base/failure.hpp"
 #include "base/text.hpp"
+#include "loading/counted_json.hpp"
 
 #include <array>
 
@@ -96,10 +97,11 @@ Catalog make_catalog(const LoadContext& context, std::string_view folder, Kind k
     std::vector<Result<std::vector<Definition>>> contents(files.size());
     std::vector<std::size_t> layers(files.size());
     parallel_for(context.executor(), files.size(), [&](std::size_t index) {
+        or_throw(context.spend(entry_steps));
         contents[index] = guarded([&] {
             File file = or_throw(context.packs().read(files[index]));
             layers[index] = file.layer;
-            return definitions_in(JsonDocument(std::move(file), context.limits()), kind);
+            return definitions_in(parse_counted(context, std::move(file)), kind);
         });
     });
 
@@ -130,7 +132,7 @@ std::string_view folder_to_search(const Key& asking, Kind kind) {
 } // namespace
 
 JsonDocument read_document(const LoadContext& context) {
-    return {or_throw(context.read()), context.limits()};
+    return parse_counted(context, or_throw(context.read()));
 }
 
 std::vector<Definition> definitions_in(const JsonDocument& document, Kind kind) {
@@ -158,10 +160,12 @@ std::optional<Definition> find_definition(LoadContext& context, Kind kind,
             return make_catalog(own, folder, kind);
         }));
 
+    or_throw(context.spend(2 * entry_steps + steps_to_copy(identifier)));
     const auto entry = catalog->entries.find(lowercase(trimmed(identifier)));
     if (entry != catalog->entries.end()) {
         return entry->second.definition;
     }
+    or_throw(context.spend(catalog->unreadable.size() * entry_steps));
     for (const Diagnostic& problem : catalog->unreadable) {
         context.report(problem);
     }

@@ -1,8 +1,7 @@
 #pragma once
 
 #include "base/failure.hpp"
-#include "cubist/loading/load_context.hpp"
-#include "resource/json.hpp"
+#include "loading/steps.hpp"
 
 #include <cstdint>
 #include <optional>
@@ -43,11 +42,15 @@ struct Definition {
 [[nodiscard]] std::optional<Definition> find_definition(LoadContext& context, Kind kind,
                                                         std::string_view identifier);
 
-/// What `read` returns. If it fails, the error is reported and the load goes on.
+/// What `read` returns. If it fails, the error is reported and the load goes on, unless it
+/// has run out of steps.
 template <class Read>
 auto reported(LoadContext& context, const Read& read) -> std::optional<decltype(read())> {
     auto result = guarded(read);
     if (!result) {
+        if (!context.spend(0)) {
+            throw Failure(std::move(result.error()));
+        }
         context.report(std::move(result.error()));
         return std::nullopt;
     }

@@ -11,9 +11,7 @@
 namespace cubist::bedrock {
 namespace {
 
-constexpr std::size_t max_units = 2'000'000;
-
-std::size_t units_of(std::string_view text) { return 1 + text.size() / 32; }
+std::size_t steps_to_keep(std::string_view name) { return entry_steps + steps_to_copy(name); }
 
 /// None if the expression cannot be read, which compiling it will report.
 std::vector<std::string> names_in(Json expression) {
@@ -23,15 +21,7 @@ std::vector<std::string> names_in(Json expression) {
 
 } // namespace
 
-void Budget::spend(std::size_t units, Json source) {
-    spent_ += units;
-    if (spent_ > max_units) {
-        source.fail(fmt::format("the entity's render controllers expand to more than {} entries",
-                                max_units));
-    }
-}
-
-Arrays read_arrays(Json arrays, Budget& budget) {
+Arrays read_arrays(Json arrays, const LoadContext& context) {
     Arrays all;
     const auto read_entries = [&](Json array) {
         std::vector<std::string> entries;
@@ -41,7 +31,7 @@ Arrays read_arrays(Json arrays, Budget& budget) {
             for (const std::string& entry : inner == all.end()
                                                 ? std::span(&name, 1)
                                                 : std::span<const std::string>(inner->second)) {
-                budget.spend(units_of(entry), array);
+                spend_at(array, steps_to_keep(entry), context);
                 entries.push_back(entry);
             }
         }
@@ -56,12 +46,13 @@ Arrays read_arrays(Json arrays, Budget& budget) {
     return all;
 }
 
-Choice::Choice(Json expression, const Offer& offer, Budget& budget, LoadContext& context)
-    : expression_(expression), budget_(budget), context_(context) {
+Choice::Choice(Json expression, const Offer& offer, LoadContext& context)
+    : expression_(expression), context_(context) {
     if (!expression) {
         admit(fmt::format("{}default", offer.prefix), offer);
         return;
     }
+    spend_at(expression, expression.text().size(), context);
     for (const std::string& name : names_in(expression)) {
         if (const auto array = offer.arrays.find(name); array != offer.arrays.end()) {
             std::ranges::transform(array->second, std::back_inserter(arrays_[name]),
@@ -79,7 +70,7 @@ Choice::Choice(Json expression, const Offer& offer, Budget& budget, LoadContext&
 }
 
 std::size_t Choice::admit(const std::string& name, const Offer& offer) {
-    budget_.spend(units_of(name), expression_);
+    spend_at(expression_, steps_to_keep(name), context_);
     if (!name.starts_with(offer.prefix)) {
         return 0;
     }
@@ -100,13 +91,13 @@ molang::Program Choice::compile(FunctionRef<float(std::size_t)> value_of) const 
     if (options_.size() < 2) {
         return molang::Program(options_.empty() ? 0 : value_of(0));
     }
-    budget_.spend(names_.size() + units_of(expression_.text()), expression_);
     molang::Definitions definitions;
     for (const auto& [name, option] : names_) {
+        spend_at(expression_, steps_to_keep(name), context_);
         definitions.constants[name] = value_of(option);
     }
     for (const auto& [name, picks] : arrays_) {
-        budget_.spend(picks.size(), expression_);
+        spend_at(expression_, picks.size(), context_);
         std::ranges::transform(picks, std::back_inserter(definitions.arrays[name]), value_of);
     }
     return compile_from(expression_, expression_.text(), context_, definitions);

@@ -10,20 +10,10 @@
 
 namespace cubist::bedrock {
 
-/// Bounds the work on one entity's render controllers, where small lists can multiply.
-class Budget {
-public:
-    /// Fails at `source` once too much has been spent. A unit is about one name or array entry.
-    void spend(std::size_t units, Json source);
-
-private:
-    std::size_t spent_ = 0;
-};
-
 /// A render controller's arrays by name, each a list of names such as `texture.red`, in lower case.
 using Arrays = StringMap<std::vector<std::string>>;
 
-[[nodiscard]] Arrays read_arrays(Json arrays, Budget& budget);
+[[nodiscard]] Arrays read_arrays(Json arrays, const LoadContext& context);
 
 /// What a render controller can pick from.
 struct Offer {
@@ -38,7 +28,7 @@ struct Offer {
 class Choice {
 public:
     /// An absent expression picks `default`.
-    Choice(Json expression, const Offer& offer, Budget& budget, LoadContext& context);
+    Choice(Json expression, const Offer& offer, LoadContext& context);
 
     /// The entity's entries that it could pick, each once.
     [[nodiscard]] std::span<const Json> options() const { return options_; }
@@ -52,7 +42,6 @@ private:
     std::size_t admit(const std::string& name, const Offer& offer);
 
     Json expression_;
-    Budget& budget_;
     LoadContext& context_;
     std::vector<Json> options_;
     StringMap<std::size_t> names_;

@@ -4,6 +4,7 @@
 #include "formats/bedrock/scripts.hpp"
 #include "formats/bedrock/space.hpp"
 #include "loading/clip_reading.hpp"
+#include "loading/steps.hpp"
 
 #include <fmt/core.h>
 
@@ -69,6 +70,7 @@ private:
         if (keys.empty()) {
             return;
         }
+        spend_at(bone, entry_steps + steps_to_copy(bone.name()), context_);
         const bool is_global =
             format.channel == Channel::angles &&
             equal_ignoring_case(bone["relative_to"]["rotation"].string(""), "entity");
@@ -205,6 +207,7 @@ void read_effects(Json effects, EventKind kind, float time, LoadContext& context
 }
 
 Clip read_clip(Json body, LoadContext& context) {
+    spend_on_whole(body, entry_steps, context);
     Clip clip{.name = std::string(body.members().name()),
               .loop = read_loop(body["loop"], context),
               .events = read_events(body, context),

@@ -2,6 +2,8 @@
 #include "formats/bedrock/animations.hpp"
 #include "formats/bedrock/scripts.hpp"
 #include "loading/clip_reading.hpp"
+#include "loading/steps.hpp"
+#include "molang/lexer.hpp"
 
 #include <fmt/core.h>
 
@@ -13,6 +15,12 @@ namespace {
 
 /// Sets a variable to its `input`, passed through the straight pieces of `remap_curve`.
 molang::Program read_variable(Json variable, LoadContext& context) {
+    const std::string name = fmt::format("v.{}", variable.name());
+    if (!molang::is_name(name)) {
+        context.report(
+            variable.warning("a variable's name may have only letters, digits, _ and ."));
+        return {};
+    }
     std::map<float, float> points;
     for (const Json point : variable["remap_curve"].members()) {
         points[time_of(point)] = point.number();
@@ -24,9 +32,8 @@ molang::Program read_variable(Json variable, LoadContext& context) {
                              to->second - from->second, from->first, to->first);
     }
     return compile_from(variable,
-                        fmt::format("t.input = {}; v.{} = {};",
-                                    operand_text(variable["input"], context, 0), variable.name(),
-                                    curve),
+                        fmt::format("t.input = {}; {} = {};",
+                                    operand_text(variable["input"], context, 0), name, curve),
                         context);
 }
 
@@ -99,6 +106,7 @@ std::vector<Cue> read_cues(Json list, LoadContext& context) {
 }
 
 Controller read_controller(Json body, LoadContext& context) {
+    spend_on_whole(body, entry_steps, context);
     const Json states = body.members()["states"].members();
     if (states.size() == 0) {
         states.fail("expected at least one state");

@@ -76,10 +76,6 @@ private:
         if (auto clip = reported(context_, [&] { return read_clip(definition->body, context_); })) {
             clip->name = name;
             resolve(clip->events);
-            count(clip->events.size());
-            for (const Track& track : clip->tracks) {
-                count(track.keys.size());
-            }
             model_.animations.clips.push_back(std::make_shared<const Clip>(std::move(*clip)));
         }
         return true;
@@ -95,7 +91,6 @@ private:
             controller->name = name;
             for (ControllerState& state : controller->states) {
                 resolve(state.events);
-                count(1 + state.cues.size() + state.transitions.size() + state.events.size());
                 for (Cue& cue : state.cues) {
                     resolve(cue, entry);
                 }
@@ -104,12 +99,6 @@ private:
                 std::make_shared<const Controller>(std::move(*controller)));
         }
         return true;
-    }
-
-    /// Many short names can each ask for a copy of one large definition.
-    void count(std::size_t entries) {
-        entries_ += entries;
-        check_limit(entries_, context_.limits().keyframes, "keyframes and states", "keyframes");
     }
 
     /// Spells the cue's name as the entity does.
@@ -130,6 +119,7 @@ private:
             if (event.kind != EventKind::timeline && effect != effects.end()) {
                 const Json entry = effect->second;
                 event.name = (entry.is_object() ? entry["effect"] : entry).string(event.name);
+                spend_at(entry, steps_to_copy(event.name), context_);
             }
         }
     }
@@ -140,7 +130,6 @@ private:
     ShortNames names_;
     ShortNames sounds_;
     ShortNames particles_;
-    std::size_t entries_ = 0;
 };
 
 } // namespace
@@ -155,7 +144,7 @@ Model load_entity(LoadContext& context) {
     behavior.scale = read_scale(scripts, context);
     Animator(entity, builder.model()).run(script_named(scripts, "animate"));
 
-    IdleEntity idle;
+    IdleEntity idle(context.limits());
     for (const auto* script : {&behavior.initialize, &behavior.on_update}) {
         for (const molang::Program& program : *script) {
             idle.evaluate(program);

@@ -42,6 +42,7 @@ EntityFile::EntityFile(LoadContext& context)
     const Json body = root["minecraft:attachable"] ? root["minecraft:attachable"]
                                                    : root["minecraft:client_entity"];
     description_ = body["description"].members();
+    spend_on_whole(description_, entry_steps, context);
     if (!description_) {
         root.fail(
             R"(expected a "description" in "minecraft:client_entity" or "minecraft:attachable")");
@@ -50,7 +51,7 @@ EntityFile::EntityFile(LoadContext& context)
 
 std::optional<Key> EntityFile::find_texture(Json entry) const {
     const Key path(context_.key().name_space(), trimmed(entry.string()));
-    std::optional<Key> image = find_image(context_.packs(), path);
+    std::optional<Key> image = find_image(context_, path);
     if (!image) {
         report_missing(entry, "texture", entry.string());
     }

@@ -108,6 +108,7 @@ Finish finish_of(std::string_view material, LoadContext& context) {
     while (auto definition = find_definition(context, Kind::material, material)) {
         check_limit(lineage.size() + 1, context.limits().references, "parent materials",
                     "references");
+        spend_on_whole(definition->body, entry_steps, context);
         material = lineage.emplace_back(std::move(*definition)).parent;
     }
     Finish finish = finish_in_game(material.empty() ? "entity" : lowercase(material));
@@ -117,9 +118,10 @@ Finish finish_of(std::string_view material, LoadContext& context) {
     return finish;
 }
 
-Texture glow_of(const Texture& texture) {
+Texture glow_of(const Texture& texture, const LoadContext& context) {
     Texture glow = texture;
     if (texture.image) {
+        or_throw(context.spend_pixels(texture.image->pixels.size()));
         Image image = *texture.image;
         for (Rgba& texel : image.pixels) {
             texel.a = texel == Rgba(0) ? 0 : static_cast<std::uint8_t>(255 - texel.a);

@@ -25,6 +25,6 @@ struct Finish {
 [[nodiscard]] Finish finish_of(std::string_view material, LoadContext& context);
 
 /// The same picture, as opaque as an emissive material makes each texel glow.
-[[nodiscard]] Texture glow_of(const Texture& texture);
+[[nodiscard]] Texture glow_of(const Texture& texture, const LoadContext& context);
 
 } // namespace cubist::bedrock

@@ -14,7 +14,9 @@ namespace cubist::bedrock {
 namespace {
 
 std::optional<Definition> find_parent(const Definition& child, LoadContext& context) {
-    for (Definition& sibling : definitions_in(child.document, Kind::geometry)) {
+    std::vector<Definition> siblings = definitions_in(child.document, Kind::geometry);
+    spend_at(child.body, child.document.value_count() / 16 + 4 * siblings.size(), context);
+    for (Definition& sibling : siblings) {
         if (equal_ignoring_case(sibling.identifier, child.parent)) {
             return std::move(sibling);
         }
@@ -204,22 +206,26 @@ std::vector<Locator> read_locators(const BoneHistory& bone, glm::vec3 pivot) {
     return locators;
 }
 
-void check_cube_count(const MergedBones& merged, const Limits& limits) {
-    std::size_t cubes = 0;
-    for (const BoneHistory& bone : merged.bones) {
-        for (const Json version : bone.versions) {
-            cubes += version["cubes"].size();
+/// Before any of it is read. A geometry pays again for what it inherits.
+void pay_for(std::span<const Definition> lineage, const LoadContext& context) {
+    constexpr std::size_t cube_steps = 6 * sizeof(CubeFace) / 8;
+    for (const Definition& geometry : lineage) {
+        spend_on_whole(geometry.body, 2, context);
+        for (const Json bone : geometry.body["bones"]) {
+            const std::size_t entries =
+                1 + bone["locators"].size() + bone["texture_meshes"].size() +
+                bone["poly_mesh"]["polys"].size() + bone["poly_mesh"]["positions"].size() / 3;
+            spend_at(bone, bone["cubes"].size() * cube_steps + entries * entry_steps, context);
         }
     }
-    check_limit(cubes * 24, limits.vertices, "vertices", "vertices");
 }
 
 } // namespace
 
 Geometry read_geometry(const Definition& definition, LoadContext& context) {
     const std::vector<Definition> lineage = lineage_of(definition, context);
+    pay_for(lineage, context);
     const MergedBones merged = merge_bones(lineage, context.limits());
-    check_cube_count(merged, context.limits());
     Parents parents = parents_of(merged, context);
 
     Geometry geometry{.canvas = canvas_of(lineage)};

@@ -73,12 +73,11 @@ std::optional<Key> find_texture_of(std::string_view geometry, LoadContext& conte
     }
     for (const Kind user : {Kind::entity_texture, Kind::attachable_texture}) {
         if (const auto entry = find_definition(context, user, geometry)) {
-            return find_image(context.packs(),
-                              Key(context.key().name_space(), entry->body.string()));
+            return find_image(context, Key(context.key().name_space(), entry->body.string()));
         }
     }
     for (const std::string& stem : Companions(context.key()).textures()) {
-        if (auto image = find_image(context.packs(), stem)) {
+        if (auto image = find_image(context, stem)) {
             return image;
         }
     }
@@ -161,11 +160,10 @@ Model load_geometry(LoadContext& context) {
         return instances[std::string(instance)] = builder.add_material(material);
     };
     const auto outline_of = [&](std::string_view) { return texture.value_or(Texture()); };
-    const Armature armature = add_armature(builder, geometry, no_bone, context.limits());
+    const Armature armature = add_armature(builder, geometry, no_bone, context);
     for (std::size_t index = 0; index < geometry.bones.size(); ++index) {
         add_shapes(builder, geometry.bones[index].shapes,
-                   {armature.bone(index), material_of, outline_of}, geometry.canvas,
-                   context.limits());
+                   {armature.bone(index), material_of, outline_of}, geometry.canvas, context);
     }
 
     const Companions companions(context.key());

@@ -18,8 +18,10 @@ std::span<const std::uint32_t> Painter::layers(const RenderController& controlle
     if (!is_new) {
         return layers;
     }
+    or_throw(entity_.context().spend((2 + controller.textures.size()) *
+                                     (4 * entry_steps + named.name.size())));
     const Finish& finish = named.finish;
-    Material material{.name = named.name,
+    Material material{.name = std::string(named.name),
                       .color = controller.color,
                       .alpha_mode = finish.alpha_mode,
                       .alpha_cutoff = finish.alpha_cutoff,
@@ -70,13 +72,15 @@ std::uint32_t Painter::add_layer(Material material, const Choice& choice, bool w
 }
 
 TextureIndex Painter::add_texture(Json entry, bool wraps, bool is_glow) {
-    const auto [known, is_new] = textures_.try_emplace({entry.string(), wraps, is_glow});
+    Texture texture = texture_of(entry);
+    spend_at(entry, texture.flipbook.frames.size(), entity_.context());
+    const auto [known, is_new] = textures_.try_emplace({texture.name, wraps, is_glow});
     if (is_new) {
-        Texture texture = texture_of(entry);
         if (wraps) {
             texture.sampler.wrap_u = texture.sampler.wrap_v = Wrap::repeat;
         }
-        known->second = builder_.add_texture(is_glow ? glow_of(texture) : texture);
+        known->second =
+            builder_.add_texture(is_glow ? glow_of(texture, entity_.context()) : texture);
     }
     return known->second;
 }

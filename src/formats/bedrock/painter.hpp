@@ -33,8 +33,9 @@ private:
     IdleEntity& idle_;
     ModelBuilder& builder_;
     UniqueNames names_;
-    std::map<std::tuple<std::string_view, bool, bool>, TextureIndex> textures_;
-    std::map<std::pair<const RenderController*, std::string>, std::vector<std::uint32_t>> layers_;
+    std::map<std::tuple<std::string, bool, bool>, TextureIndex> textures_;
+    std::map<std::pair<const RenderController*, std::string_view>, std::vector<std::uint32_t>>
+        layers_;
 };
 
 } // namespace cubist::bedrock

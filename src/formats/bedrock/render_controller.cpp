@@ -7,15 +7,6 @@
 namespace cubist::bedrock {
 namespace {
 
-constexpr std::size_t max_texture_layers = 8;
-constexpr std::size_t max_bone_rules = 4096;
-
-void require_at_most(std::size_t count, std::size_t most, Json source, std::string_view what) {
-    if (count > most) {
-        source.fail(fmt::format("{} {} are more than the {} allowed", count, what, most));
-    }
-}
-
 /// The members of a list of objects, such as `[{"*": false}, {"head": true}]`.
 std::vector<Json> rules_in(Json list) {
     std::vector<Json> rules;
@@ -24,12 +15,11 @@ std::vector<Json> rules_in(Json list) {
             rules.push_back(rule);
         }
     }
-    require_at_most(rules.size(), max_bone_rules, list, "rules");
     return rules;
 }
 
-std::vector<GeometryOption> geometry_options(const Choice& choice, Json expression,
-                                             Json condition) {
+std::vector<GeometryOption> geometry_options(const Choice& choice, Json expression, Json condition,
+                                             const LoadContext& context) {
     const auto options = choice.options();
 
     std::string occasion = condition ? condition.text() : "";
@@ -39,6 +29,8 @@ std::vector<GeometryOption> geometry_options(const Choice& choice, Json expressi
             occasion += fmt::format("\n{}", option.name());
         }
     }
+    // Each option keeps that text, and evaluates it in every frame.
+    spend_at(expression, options.size() * (entry_steps + occasion.size()), context);
     std::vector<GeometryOption> result;
     for (std::size_t index = 0; index < options.size(); ++index) {
         result.push_back({options[index], choice.compile([index](std::size_t option) {
@@ -51,36 +43,37 @@ std::vector<GeometryOption> geometry_options(const Choice& choice, Json expressi
 
 NamedFinish idle_finish(const Choice& choice, IdleEntity& idle, LoadContext& context) {
     if (choice.options().empty()) {
-        return {"default", {}};
+        return {};
     }
     const float pick = idle.evaluate(
         choice.compile([](std::size_t option) { return static_cast<float>(option); }));
     const bool is_option = pick >= 0 && pick < static_cast<float>(choice.options().size());
     const Json entry = choice.options()[is_option ? static_cast<std::size_t>(pick) : 0];
-    return {std::string(entry.name()), finish_of(entry.string(), context)};
+    return {entry.name(), finish_of(entry.string(), context)};
 }
 
 } // namespace
 
-RenderController read_render_controller(Json body, Json condition, Wardrobe& wardrobe,
+RenderController read_render_controller(Json body, Json condition, const Wardrobe& wardrobe,
                                         IdleEntity& idle, LoadContext& context) {
+    spend_on_whole(body, entry_steps, context);
     const auto idle_value = [&](Json source, float fallback) {
         return idle.evaluate(read_program(source, context, fallback), fallback);
     };
     const auto idle_pair = [&](Json pair, float fallback) {
         return glm::vec2(idle_value(pair.at(0), fallback), idle_value(pair.at(1), fallback));
     };
-    const Arrays arrays = read_arrays(body.members()["arrays"], wardrobe.budget);
+    const Arrays arrays = read_arrays(body.members()["arrays"], context);
     const auto choice_of = [&](Json expression, std::string_view prefix,
                                const ShortNames& entries) {
-        return Choice(expression, {prefix, entries, arrays}, wardrobe.budget, context);
+        return Choice(expression, {prefix, entries, arrays}, context);
     };
     const Json color = body["color"];
     RenderController controller{
         .condition = read_program(condition, context, 1),
         .geometries =
             geometry_options(choice_of(body["geometry"], "geometry.", wardrobe.geometries),
-                             body["geometry"], condition),
+                             body["geometry"], condition, context),
         .color = glm::clamp(glm::vec4(idle_value(color["r"], 1), idle_value(color["g"], 1),
                                       idle_value(color["b"], 1), idle_value(color["a"], 1)),
                             0.0F, 1.0F),
@@ -90,7 +83,6 @@ RenderController read_render_controller(Json body, Json condition, Wardrobe& war
         .uv_offset = idle_pair(body["uv_anim"]["offset"], 0)};
 
     const std::vector<Json> textures = body ? one_or_many(body["textures"]) : std::vector{Json()};
-    require_at_most(textures.size(), max_texture_layers, body["textures"], "textures");
     for (const Json texture : textures) {
         controller.textures.push_back(choice_of(texture, "texture.", wardrobe.textures));
     }
@@ -100,7 +92,9 @@ RenderController read_render_controller(Json body, Json condition, Wardrobe& war
             {rule ? lowercase(rule.name()) : "*", idle_finish(choice, idle, context)});
     }
     for (const Json rule : rules_in(body["part_visibility"])) {
-        controller.visibility.push_back({lowercase(rule.name()), read_program(rule, context, 1)});
+        controller.visibility.push_back(
+            {lowercase(rule.name()),
+             {read_program(rule, context, 1), rule.is_string() ? rule.string().size() : 0}});
     }
     return controller;
 }

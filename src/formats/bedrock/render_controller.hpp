@@ -16,8 +16,14 @@ struct BoneRule {
     T value;
 };
 
+struct Condition {
+    molang::Program program{1};
+    /// What each use of it costs, which is the length of its text.
+    std::size_t steps = 0;
+};
+
 struct NamedFinish {
-    std::string name;
+    std::string_view name = "default";
     Finish finish;
 };
 
@@ -38,7 +44,7 @@ struct RenderController {
     std::vector<Choice> textures;
     /// The last rule that fits a bone counts.
     std::vector<BoneRule<NamedFinish>> materials;
-    std::vector<BoneRule<molang::Program>> visibility;
+    std::vector<BoneRule<Condition>> visibility;
     glm::vec4 color{1};
     bool ignores_lighting = false;
     bool moves_uvs = false;
@@ -51,11 +57,11 @@ struct Wardrobe {
     ShortNames geometries;
     ShortNames textures;
     ShortNames materials;
-    Budget budget;
 };
 
 /// An absent `body` draws the entity's default geometry, texture and material.
-[[nodiscard]] RenderController read_render_controller(Json body, Json condition, Wardrobe& wardrobe,
-                                                      IdleEntity& idle, LoadContext& context);
+[[nodiscard]] RenderController read_render_controller(Json body, Json condition,
+                                                      const Wardrobe& wardrobe, IdleEntity& idle,
+                                                      LoadContext& context);
 
 } // namespace cubist::bedrock

@@ -5,15 +5,11 @@
 #include "formats/bedrock/painter.hpp"
 #include "formats/bedrock/render_controller.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <array>
 
 namespace cubist::bedrock {
 namespace {
-
-constexpr std::size_t max_render_controllers = 256;
 
 /// `*` is any text.
 bool fits(std::string_view name, std::string_view pattern) {
@@ -34,12 +30,17 @@ bool fits(std::string_view name, std::string_view pattern) {
     return name.ends_with(pattern);
 }
 
+/// The last that fits counts.
 template <class T>
-T rule_for(std::string_view bone, const std::vector<BoneRule<T>>& rules, T fallback) {
-    const auto last = std::find_if(rules.rbegin(), rules.rend(), [bone](const BoneRule<T>& rule) {
-        return fits(bone, rule.pattern);
+T rule_for(std::string_view bone, const std::vector<BoneRule<T>>& rules,
+           const LoadContext& context) {
+    std::size_t steps = 0;
+    const auto last = std::find_if(rules.rbegin(), rules.rend(), [&](const BoneRule<T>& rule) {
+        steps += (1 + steps_to_copy(rule.pattern)) * (1 + steps_to_copy(bone));
+        return steps > context.limits().load_steps || fits(bone, rule.pattern);
     });
-    return last == rules.rend() ? fallback : last->value;
+    or_throw(context.spend(steps));
+    return last == rules.rend() ? T() : last->value;
 }
 
 /// The game's controllers that draw just the defaults, which most packs borrow.
@@ -114,13 +115,8 @@ private:
     }
 
     std::vector<RenderController> read_controllers() {
-        const Json list = entity_.description()["render_controllers"];
-        const std::vector<Weighted> uses = read_weighted(list);
-        if (uses.size() > max_render_controllers) {
-            list.fail(fmt::format("more than {} render controllers", max_render_controllers));
-        }
         std::vector<RenderController> controllers;
-        for (const Weighted& use : uses) {
+        for (const Weighted& use : read_weighted(entity_.description()["render_controllers"])) {
             const auto definition = find_definition(context_, Kind::render_controller, use.name);
             if (!definition && !draws_defaults(use.name)) {
                 entity_.report_missing(use.source, "render controller", use.name);
@@ -154,7 +150,7 @@ private:
         const auto [known, is_new] = armatures_.try_emplace(pass.option->occasion);
         if (is_new) {
             const BoneIndex parent = gated(no_bone, pass.controller->condition);
-            known->second = add_armature(builder_, *pass.geometry, parent, context_.limits());
+            known->second = add_armature(builder_, *pass.geometry, parent, context_);
             show_while(known->second.root, pass.option->is_picked);
             // One spelling for all geometries, so that a track finds the bone in each.
             for (Bone& bone :
@@ -185,9 +181,6 @@ private:
     void draw(const Pass& pass) {
         const RenderController& controller = *pass.controller;
         const Armature armature = armature_of(pass);
-        // Passes may share their bones, but each takes the time of a copy.
-        bones_drawn_ += pass.geometry->bones.size();
-        check_limit(bones_drawn_, context_.limits().bones, "bones", "bones");
         const auto outline_of = [this](std::string_view name) {
             const auto entry = wardrobe_.textures.find(lowercase(name));
             return entry == wardrobe_.textures.end() ? Texture()
@@ -195,20 +188,25 @@ private:
         };
         for (std::size_t index = 0; index < pass.geometry->bones.size(); ++index) {
             const GeometryBone& source = pass.geometry->bones[index];
-            const std::string name = lowercase(source.name);
-            const molang::Program shows = rule_for(name, controller.visibility, molang::Program(1));
-            if (source.shapes.empty() || shows.constant() == 0) {
+            or_throw(context_.spend(1 + steps_to_copy(source.name)));
+            if (source.shapes.empty()) {
                 continue;
             }
+            const std::string name = lowercase(source.name);
+            const Condition shows = rule_for(name, controller.visibility, context_);
+            if (shows.program.constant() == 0) {
+                continue;
+            }
+            or_throw(context_.spend(shows.steps));
             // A hidden part leaves its children showing, so its faces hang from a bone of their
             // own.
-            const BoneIndex bone = gated(armature.bone(index), shows);
-            for (const std::uint32_t layer : painter_.layers(
-                     controller, rule_for(name, controller.materials, {"default", {}}))) {
+            const BoneIndex bone = gated(armature.bone(index), shows.program);
+            for (const std::uint32_t layer :
+                 painter_.layers(controller, rule_for(name, controller.materials, context_))) {
                 add_shapes(builder_, source.shapes,
                            {bone, [layer](std::string_view) { return layer; }, outline_of,
                             controller.uv_scale, controller.uv_offset},
-                           pass.geometry->canvas, context_.limits());
+                           pass.geometry->canvas, context_);
             }
         }
     }
@@ -222,7 +220,6 @@ private:
     StringMap<std::optional<Geometry>> geometries_;
     StringMap<Armature> armatures_;
     StringMap<std::string> spellings_;
-    std::size_t bones_drawn_ = 0;
 };
 
 } // namespace

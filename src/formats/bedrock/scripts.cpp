@@ -1,7 +1,7 @@
 #include "formats/bedrock/scripts.hpp"
 
 #include "base/text.hpp"
-#include "loading/clip_reading.hpp"
+#include "loading/steps.hpp"
 
 #include <fmt/core.h>
 
@@ -19,19 +19,6 @@ std::vector<Json> one_or_many(Json value) {
     return values;
 }
 
-bool is_command(std::string_view line) {
-    return trimmed(line).starts_with('/') || trimmed(line).starts_with('@');
-}
-
-molang::Program compile_from(Json origin, std::string_view source, LoadContext& context,
-                             const molang::Definitions& definitions) {
-    auto program = molang::Program::compile(source, context.limits(), definitions);
-    if (!program) {
-        context.report(origin.warning(program.error().message));
-    }
-    return std::move(program).value_or(molang::Program());
-}
-
 std::string operand_text(Json value, LoadContext& context, float fallback) {
     if (const auto constant = read_program(value, context, fallback).constant()) {
         return fmt::format("({})", *constant);
@@ -46,6 +33,7 @@ std::string operand_text(Json value, LoadContext& context, float fallback) {
 }
 
 std::vector<molang::Program> read_script(Json lines, LoadContext& context) {
+    spend_at(lines, lines.size() * entry_steps, context);
     std::vector<Json> statements = one_or_many(lines);
     std::erase_if(statements, [](Json line) { return is_command(line.text()); });
     if (statements.empty()) {
@@ -55,7 +43,7 @@ std::vector<molang::Program> read_script(Json lines, LoadContext& context) {
     for (const Json line : statements) {
         whole.append(line.text()).push_back('\n');
     }
-    if (auto program = molang::Program::compile(whole, context.limits())) {
+    if (auto program = try_compile(lines, whole, context)) {
         return {std::move(*program)};
     }
     // One by one, a bad line is named and costs no other.
@@ -70,8 +58,10 @@ std::vector<molang::Program> read_script(Json lines, LoadContext& context) {
 float IdleEntity::evaluate(const molang::Program& program, float self) {
     const molang::Function function(program, symbols_);
     slots_.resize(symbols_.names().size(), molang::unset);
-    molang::Context context{.slots = slots_, .self = self};
-    return function(context);
+    molang::Context context{.slots = slots_, .self = self, .steps_left = steps_left_};
+    const float value = function(context);
+    steps_left_ = context.steps_left;
+    return value;
 }
 
 } // namespace cubist::bedrock

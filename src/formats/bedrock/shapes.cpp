@@ -119,7 +119,7 @@ void read_cube(Json cube, const ShapeSetting& setting, Shapes& shapes) {
     const auto add = [&](Direction side, UvRect texels, Json face) {
         const Quad quad = cube_face(from - inflate, to + inflate, side,
                                     texels / UvRect(setting.canvas, setting.canvas),
-                                    (face["uv_rotation"].integer(0) / 90 % 4 + 4) % 4);
+                                    quarter_turns_in(face["uv_rotation"].integer(0)));
         shapes.faces.push_back(
             {quad.transformed(placement), std::string(face["material_instance"].string(""))});
     };

@@ -143,7 +143,7 @@ void Baker::add_layers() {
         const Paint paint = paint_of(layer);
         const std::uint32_t place = add_paint(paint);
         const Texture& texture = *paint.texture;
-        or_throw(context_.spend(texture.image ? texture.image->pixels.size() / 4 : 0));
+        or_throw(context_.spend(steps_to_extrude(texture)));
         const std::vector<Quad> quads = extrude(texture, context_.limits());
         check_face_count(baked_.faces.size() + quads.size(), context_.limits());
         or_throw(context_.spend(4 * quads.size()));

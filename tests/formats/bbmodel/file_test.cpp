@@ -35,8 +35,8 @@ TEST(BbmodelFile, ABackupThatIsCutShortSaysSo) {
 }
 
 TEST(BbmodelFile, ABackupCannotGrowPastTheLimit) {
-    EXPECT_THAT([] { return bbmodel::decompress(two_cubes_compressed, {.file_bytes = 50}); },
-                testing::ThrowsMessage<std::exception>(HasSubstr("Limits::file_bytes")));
+    EXPECT_THAT([] { return bbmodel::decompress(two_cubes_compressed, {.inflated_bytes = 50}); },
+                testing::ThrowsMessage<std::exception>(HasSubstr("Limits::inflated_bytes")));
 }
 
 TEST(BbmodelFile, TheOldestLayoutLoads) {
