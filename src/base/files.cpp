@@ -52,6 +52,10 @@ Result<void> write_file(const fs::path& path, std::string_view content) {
         thread_local std::mt19937_64 random(std::random_device{}());
         const fs::path draft = path.parent_path() / fmt::format(".cubist-{:016x}", random());
         std::error_code code;
+        if (fs::is_other(fs::symlink_status(path, code))) {
+            fail(fmt::format("cannot write {}: not a regular file", path.string()));
+        }
+        code.clear();
         if (path.has_parent_path()) {
             fs::create_directories(path.parent_path(), code);
         }

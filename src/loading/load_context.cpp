@@ -4,6 +4,7 @@
 #include "base/hash.hpp"
 #include "loading/logged_load.hpp"
 #include "loading/problem_log.hpp"
+#include "loading/request_reach.hpp"
 
 #include <fmt/core.h>
 
@@ -27,10 +28,11 @@ struct LoadSession::Cache {
         /// By their keys' hashes. Entries never change or move once they are here.
         std::unordered_multimap<std::size_t, Entry> entries;
 
-        [[nodiscard]] const Entry* find(std::size_t hash, std::type_index type,
-                                        const Key& key) const {
+        [[nodiscard]] const Entry* find(std::size_t hash, std::type_index type, const Key& key,
+                                        const Reach& reach) const {
             for (auto [alike, end] = entries.equal_range(hash); alike != end; ++alike) {
-                if (alike->second.type == type && alike->second.key == key) {
+                if (alike->second.type == type && alike->second.key == key &&
+                    alike->second.reads->reach() == reach) {
                     return &alike->second;
                 }
             }
@@ -40,18 +42,18 @@ struct LoadSession::Cache {
 
     std::array<Shelf, 32> shelves;
 
-    const Entry* find(std::type_index type, const Key& key) {
+    const Entry* find(std::type_index type, const Key& key, const Reach& reach) {
         const std::size_t hash = hash_bytes(key.str());
         Shelf& shelf = shelves[hash % shelves.size()];
         const std::scoped_lock lock(shelf.mutex);
-        return shelf.find(hash, type, key);
+        return shelf.find(hash, type, key, reach);
     }
 
     const Entry* keep_first(Entry entry) {
         const std::size_t hash = hash_bytes(entry.key.str());
         Shelf& shelf = shelves[hash % shelves.size()];
         const std::scoped_lock lock(shelf.mutex);
-        const Entry* first = shelf.find(hash, entry.type, entry.key);
+        const Entry* first = shelf.find(hash, entry.type, entry.key, entry.reads->reach());
         return first != nullptr ? first : &shelf.entries.emplace(hash, std::move(entry))->second;
     }
 };
@@ -76,7 +78,9 @@ LoadContext::LoadContext(const LoadSession& session, ModelRequest request,
                          const LoadContext* parent)
     : session_(session), request_(std::move(request)), parent_(parent),
       outermost_(parent != nullptr ? parent->outermost_ : this),
-      reads_(std::make_shared<ReadLog>()), packs_(session.packs().logging_to(*reads_)) {}
+      reads_(std::make_shared<ReadLog>(
+          reach_of(request_, parent != nullptr ? &parent->reads_->reach() : nullptr))),
+      packs_(session.packs().logging_to(*reads_)) {}
 
 LoadContext::~LoadContext() = default;
 
@@ -196,7 +200,8 @@ Texture LoadContext::or_placeholder(Result<Texture> texture, std::string place) 
 LoadContext::Shared LoadContext::shared_value(std::type_index type, const Key& key,
                                               FunctionRef<Shared(LoadContext&)> make) {
     LoadSession::Cache& cache = *session_.cache_;
-    const LoadSession::Cache::Entry* entry = cache.find(type, key);
+    const LoadSession::Cache::Entry* entry =
+        cache.find(type, key, is_bare(key) ? reads_->reach() : Reach());
     if (entry == nullptr) {
         LoadContext inner(session_, key, this);
         inner.product_ = type;

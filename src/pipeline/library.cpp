@@ -225,7 +225,7 @@ void Library::unload(const ModelRequest& request) {
 
 Result<Animations> Library::load_animations(const Key& file) {
     const std::shared_ptr<const LoadSession> packs = session();
-    LoadContext context(*packs, {});
+    LoadContext context(*packs, {{}, {.animations = {file}}});
     Result<Animations> animations = context.load_animations(file);
     state_->log(context.diagnostics());
     return animations;

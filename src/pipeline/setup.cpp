@@ -5,6 +5,7 @@
 #include "resource/pack_layout.hpp"
 
 #include <algorithm>
+#include <tuple>
 
 namespace cubist {
 
@@ -25,7 +26,8 @@ void Setup::add(SourcePtr source, PackOptions options) {
 void Setup::add_once(Mount mount) {
     const auto is_same = [&mount](const Mount& other) {
         std::error_code code;
-        return other.options.name_space == mount.options.name_space &&
+        return other.is_bare == mount.is_bare &&
+               other.options.name_space == mount.options.name_space &&
                std::filesystem::equivalent(other.path, mount.path, code);
     };
     if (std::ranges::none_of(mounts_, is_same)) {
@@ -48,15 +50,19 @@ Key Setup::add_file(const std::filesystem::path& file) {
         add_once({pack->root});
         return pack->key;
     }
-    const std::string name_space = "file";
-    add_once({real.parent_path(), open_surroundings(real.parent_path()), {name_space}});
-    return {name_space, real.generic_string()};
+    add_once({.path = real.parent_path(), .is_bare = true});
+    return bare_key(real);
 }
 
 std::shared_ptr<const LoadSession> Setup::open(const LibraryOptions& options,
                                                std::vector<Diagnostic>& problems) const {
     PackStack packs(options.limits, options.pack_format);
     for (const Mount& mount : mounts_) {
+        if (mount.is_bare) {
+            // If the folder is gone, its files say so when they are loaded.
+            std::ignore = packs.push_surroundings(mount.path);
+            continue;
+        }
         Result<SourcePtr> source =
             mount.source ? mount.source : open_source(mount.path, options.limits);
         if (!source && !mount.options.name.empty()) {

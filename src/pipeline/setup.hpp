@@ -41,6 +41,8 @@ private:
         /// Null if it is to be opened from `path`.
         SourcePtr source;
         PackOptions options;
+        /// `path` is no pack, but the folder of bare files.
+        bool is_bare = false;
     };
 
     void add(Mount mount);

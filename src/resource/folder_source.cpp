@@ -1,9 +1,14 @@
 #include "base/failure.hpp"
 #include "base/text.hpp"
 #include "resource/disk_sources.hpp"
+#include "resource/image_names.hpp"
+#include "resource/open_files.hpp"
+#include "resource/reach.hpp"
 
 #include <algorithm>
 #include <array>
+#include <map>
+#include <mutex>
 
 namespace cubist {
 
@@ -24,9 +29,16 @@ bool lies_within(const fs::path& path, const fs::path& folder) {
 }
 
 bool is_image_or_material(const fs::path& file) {
-    constexpr std::array<std::string_view, 10> extensions{".png", ".jpg",  ".jpeg", ".bmp", ".tga",
-                                                          ".gif", ".webp", ".sph",  ".spa", ".mtl"};
-    return std::ranges::count(extensions, lowercase(as_utf8(file.extension()))) > 0;
+    const std::string name = as_utf8(file.filename());
+    return has_image_suffix(name) || ends_with_ignoring_case(name, ".mtl") ||
+           ends_with_ignoring_case(name, ".mcmeta");
+}
+
+/// Not `images` or `pictures`, where people keep their photographs.
+bool is_texture_folder(const fs::path& name) {
+    constexpr std::array<std::string_view, 9> names{
+        "textures", "texture", "tex", "maps", "materials", "material", "toon", "sph", "spa"};
+    return std::ranges::count(names, lowercase(as_utf8(name))) > 0;
 }
 
 /// Regular files that are named from a root folder.
@@ -41,6 +53,10 @@ public:
     [[nodiscard]] Result<Bytes> read(std::string_view path, std::size_t max_bytes) const final {
         const fs::path file = on_disk(path);
         return file.empty() ? error("no such file") : read_file(file, max_bytes);
+    }
+
+    [[nodiscard]] OpenFilePtr open(std::string_view path) const final {
+        return open_large_file(on_disk(path));
     }
 
     [[nodiscard]] fs::path on_disk(std::string_view path) const final {
@@ -111,12 +127,7 @@ private:
 class Surroundings final : public DiskSource {
 public:
     explicit Surroundings(const fs::path& folder)
-        : DiskSource(folder.root_path()), folder_(folder), higher_folder_(folder) {
-        // Never the root, which would be the whole disk.
-        for (int step = 0; step < 2 && higher_folder_.parent_path().has_relative_path(); ++step) {
-            higher_folder_ = higher_folder_.parent_path();
-        }
-    }
+        : DiskSource(folder.root_path()), folder_(folder) {}
 
     [[nodiscard]] std::string name() const override { return {}; }
 
@@ -138,25 +149,35 @@ public:
 
 private:
     [[nodiscard]] bool may_read(const fs::path& file) const override {
-        return lies_within(file, folder_) ||
-               (is_image_or_material(file) && lies_within(file, higher_folder_));
+        const auto [own, other] =
+            std::mismatch(folder_.begin(), folder_.end(), file.begin(), file.end());
+        const auto steps_up = std::distance(own, folder_.end());
+        return steps_up == 0 || (steps_up <= 2 && is_image_or_material(file) &&
+                                 other != file.end() && is_texture_folder(*other));
     }
 
-    static std::optional<fs::path> find_in(const fs::path& folder, std::string_view name) {
+    [[nodiscard]] std::optional<fs::path> find_in(const fs::path& folder,
+                                                  std::string_view name) const {
         std::error_code code;
         if (fs::exists(folder / from_utf8(name), code)) {
             return from_utf8(name);
         }
-        for (const fs::directory_entry& entry : fs::directory_iterator(folder, code)) {
-            if (equal_ignoring_case(as_utf8(entry.path().filename()), name)) {
-                return entry.path().filename();
+        const std::scoped_lock lock(mutex_);
+        const auto [listing, is_new] = listings_.try_emplace(folder);
+        if (is_new) {
+            for (const fs::directory_entry& entry : fs::directory_iterator(folder, code)) {
+                const fs::path spelled = entry.path().filename();
+                listing->second.emplace(lowercase(as_utf8(spelled)), spelled);
             }
         }
-        return std::nullopt;
+        const auto found = listing->second.find(lowercase(name));
+        return found == listing->second.end() ? std::nullopt : std::optional(found->second);
     }
 
     fs::path folder_;
-    fs::path higher_folder_;
+    mutable std::mutex mutex_;
+    /// The names in each folder that has been searched, by their lower case.
+    mutable std::map<fs::path, StringMap<fs::path>> listings_;
 };
 
 } // namespace
@@ -166,7 +187,9 @@ SourcePtr open_folder(const fs::path& folder) {
 }
 
 SourcePtr open_surroundings(const fs::path& folder) {
-    return std::make_shared<Surroundings>(fs::canonical(folder));
+    return std::make_shared<Surroundings>(folder);
 }
+
+Key bare_key(const fs::path& path) { return {bare_name_space, as_utf8(path)}; }
 
 } // namespace cubist

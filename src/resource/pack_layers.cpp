@@ -1,6 +1,7 @@
 #include "resource/pack_layers.hpp"
 
 #include "base/failure.hpp"
+#include "resource/disk_sources.hpp"
 #include "resource/pack_layout.hpp"
 
 namespace cubist {
@@ -41,7 +42,7 @@ std::vector<Key> keys_below(const Source& source, const std::string& root,
         const std::size_t slash = path.find('/');
         if (!only_name_space.empty()) {
             keys.emplace_back(only_name_space, path);
-        } else if (slash != std::string_view::npos) {
+        } else if (slash != std::string_view::npos && path.substr(0, slash) != bare_name_space) {
             keys.emplace_back(path.substr(0, slash), path.substr(slash + 1));
         }
     }
@@ -71,6 +72,13 @@ std::vector<Diagnostic> PackLayers::push(const SourcePtr& source, const PackOpti
         return {{.severity = Severity::warning, .pack = pack, .message = std::string(not_a_pack)}};
     }
     return add_overlays(source, pack, root);
+}
+
+void PackLayers::push_surroundings(const std::filesystem::path& folder) {
+    const std::filesystem::path real = std::filesystem::canonical(folder);
+    add(open_surroundings(real), {}, {}, std::string(bare_name_space));
+    std::string& start = layers_.back().bare_folder = bare_key(real).str();
+    start += start.ends_with('/') ? "" : "/";
 }
 
 std::vector<Diagnostic> PackLayers::add_overlays(const SourcePtr& source, const std::string& pack,
@@ -134,6 +142,9 @@ const Key* PackLayers::listed_spelling(std::size_t index, const Key& key) const 
 std::optional<PackLayers::Location> PackLayers::in_layer(std::size_t index, const Key& key,
                                                          Letters letters) const {
     const Layer& layer = layers_[index];
+    if (is_bare(key) == layer.bare_folder.empty()) {
+        return std::nullopt;
+    }
     const Key* listed = letters == Letters::any_case ? listed_spelling(index, key) : nullptr;
     const std::string_view name_space = (listed != nullptr ? *listed : key).name_space();
     std::string_view path = (listed != nullptr ? *listed : key).path();
@@ -169,8 +180,28 @@ std::optional<PackLayers::Location> PackLayers::in_layer(std::size_t index, cons
     return location;
 }
 
-std::optional<PackLayers::Location> PackLayers::in_layers(const Key& key, Letters letters) const {
-    for (std::size_t index = size(); index-- > 0;) {
+std::pair<std::size_t, std::size_t> PackLayers::layers_for(const Key& key,
+                                                           const Reach* reach) const {
+    if (reach == nullptr || !is_bare(key) || reach->was_given(key)) {
+        return {0, size()};
+    }
+    // Of the folders that hold the origin, the deepest.
+    std::pair<std::size_t, std::size_t> home{0, 0};
+    std::size_t longest = 0;
+    for (std::size_t index = 0; index < size(); ++index) {
+        const std::string& folder = layers_[index].bare_folder;
+        if (folder.size() > longest && reach->origin.str().starts_with(folder)) {
+            home = {index, index + 1};
+            longest = folder.size();
+        }
+    }
+    return home;
+}
+
+std::optional<PackLayers::Location> PackLayers::in_layers(const Key& key, Letters letters,
+                                                          const Reach* reach) const {
+    const auto [first, last] = layers_for(key, reach);
+    for (std::size_t index = last; index-- > first;) {
         if (std::optional<Location> location = in_layer(index, key, letters)) {
             return location;
         }
@@ -178,8 +209,9 @@ std::optional<PackLayers::Location> PackLayers::in_layers(const Key& key, Letter
     return std::nullopt;
 }
 
-std::optional<PackLayers::Location> PackLayers::locate(const Key& key, Letters letters) const {
-    if (std::optional<Location> location = in_layers(key, letters)) {
+std::optional<PackLayers::Location> PackLayers::locate(const Key& key, Letters letters,
+                                                       const Reach* reach) const {
+    if (std::optional<Location> location = in_layers(key, letters, reach)) {
         return location;
     }
     const std::size_t end = archive_end(key.path());
@@ -187,7 +219,9 @@ std::optional<PackLayers::Location> PackLayers::locate(const Key& key, Letters l
         return std::nullopt;
     }
     const Key outer_key(key.name_space(), key.path().substr(0, end));
-    const std::optional<Location> outer = in_layers(outer_key, Letters::exact);
+    const bool was_given = reach != nullptr && reach->was_given(key);
+    const std::optional<Location> outer =
+        in_layers(outer_key, Letters::exact, was_given ? nullptr : reach);
     if (!outer) {
         return std::nullopt;
     }
@@ -216,6 +250,18 @@ Result<File> PackLayers::read(const Key& key, const Location& location) const {
         return Error(about(key, location, std::move(bytes.error())));
     }
     return File{key, pack(location.layer), location.layer, std::move(*bytes)};
+}
+
+Result<OpenFilePtr> PackLayers::open(const Key& key, const Location& location) const {
+    return guarded([&] {
+               OpenFilePtr file = location.source->open(location.path);
+               if (!file) {
+                   return open_in_memory(or_throw(read(key, location)).bytes);
+               }
+               check_limit(file->size(), limits_.file_bytes, "bytes", "file_bytes");
+               return file;
+           })
+        .map_error([&](const Diagnostic& problem) { return about(key, location, problem); });
 }
 
 Result<SourcePtr> PackLayers::archive(const Key& key, const Location& location) const {

@@ -2,6 +2,8 @@
 
 #include "base/text.hpp"
 #include "cubist/resource/pack_stack.hpp"
+#include "resource/open_files.hpp"
+#include "resource/reach.hpp"
 
 #include <deque>
 #include <mutex>
@@ -28,6 +30,7 @@ public:
         : limits_(limits), pack_format_(pack_format) {}
 
     [[nodiscard]] std::vector<Diagnostic> push(const SourcePtr& source, const PackOptions& options);
+    void push_surroundings(const std::filesystem::path& folder);
 
     [[nodiscard]] const Limits& limits() const { return limits_; }
     [[nodiscard]] int pack_format() const { return pack_format_; }
@@ -37,11 +40,22 @@ public:
     /// Listed once, and kept.
     [[nodiscard]] const Result<std::vector<Key>>& keys(std::size_t layer) const;
 
-    [[nodiscard]] std::optional<Location> locate(const Key& key, Letters letters) const;
+    /// The layers that may supply a key to a load: from the first to before the second. Without a
+    /// reach it is the host who asks.
+    [[nodiscard]] std::pair<std::size_t, std::size_t> layers_for(const Key& key,
+                                                                 const Reach* reach) const;
+
+    [[nodiscard]] std::optional<Location> locate(const Key& key, Letters letters,
+                                                 const Reach* reach) const;
     [[nodiscard]] std::optional<Location> in_layer(std::size_t index, const Key& key,
                                                    Letters letters) const;
 
     [[nodiscard]] Result<File> read(const Key& key, const Location& location) const;
+    [[nodiscard]] Result<OpenFilePtr> open(const Key& key, const Location& location) const;
+
+    /// The same problem, naming the file and its pack.
+    [[nodiscard]] Diagnostic about(const Key& key, const Location& location,
+                                   Diagnostic problem) const;
 
     /// Opened once, and kept.
     [[nodiscard]] Result<SourcePtr> archive(const Key& key, const Location& location) const;
@@ -55,6 +69,8 @@ private:
         std::string root;
         /// Empty if `root` holds a folder for each.
         std::string only_name_space;
+        /// For the surroundings of bare files: what the keys of those files begin with.
+        std::string bare_folder;
         mutable std::once_flag listed;
         mutable Result<std::vector<Key>> keys;
         mutable std::once_flag indexed;
@@ -66,9 +82,8 @@ private:
     [[nodiscard]] std::vector<Diagnostic>
     add_overlays(const SourcePtr& source, const std::string& pack, const std::string& root);
     [[nodiscard]] const Key* listed_spelling(std::size_t index, const Key& key) const;
-    [[nodiscard]] std::optional<Location> in_layers(const Key& key, Letters letters) const;
-    [[nodiscard]] Diagnostic about(const Key& key, const Location& location,
-                                   Diagnostic problem) const;
+    [[nodiscard]] std::optional<Location> in_layers(const Key& key, Letters letters,
+                                                    const Reach* reach) const;
 
     Limits limits_;
     int pack_format_;

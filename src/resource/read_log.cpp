@@ -5,6 +5,14 @@
 #include <unordered_set>
 
 namespace cubist {
+namespace {
+
+bool asks_for_content(Question question) {
+    return question == Question::read || question == Question::open ||
+           question == Question::list_archive;
+}
+
+} // namespace
 
 void ReadLog::note(Entry entry) {
     const std::scoped_lock lock(mutex_);
@@ -26,8 +34,7 @@ void ReadLog::include(std::shared_ptr<const ReadLog> other) {
 
 bool ReadLog::missed(const Key& file) const {
     const auto is_about_it = [&file](const Entry& entry) {
-        return entry.subject == file &&
-               (entry.question == Question::read || entry.question == Question::list_archive);
+        return entry.subject == file && asks_for_content(entry.question);
     };
     const auto entry = std::ranges::find_if(entries_, is_about_it);
     return entry != entries_.end() && entry->answer == no_such_file;
@@ -40,8 +47,7 @@ std::vector<Key> ReadLog::files_read() const {
         const ReadLog& log = *pending.back();
         pending.pop_back();
         for (const Entry& entry : log.entries_) {
-            if (entry.question == Question::read || entry.question == Question::read_all ||
-                entry.question == Question::list_archive) {
+            if (asks_for_content(entry.question) || entry.question == Question::read_all) {
                 files.push_back(entry.subject);
             }
         }
@@ -54,8 +60,8 @@ std::vector<Key> ReadLog::files_read() const {
     return files;
 }
 
-bool ChangeFinder::has_changed(const ReadLog::Entry& entry) const {
-    ReadLog again;
+bool ChangeFinder::has_changed(const ReadLog::Entry& entry, const Reach& reach) const {
+    ReadLog again(reach);
     const PackStack packs = packs_.logging_to(again);
     switch (entry.question) {
     case Question::contains:
@@ -69,6 +75,9 @@ bool ChangeFinder::has_changed(const ReadLog::Entry& entry) const {
         break;
     case Question::read:
         std::ignore = packs.read(entry.subject);
+        break;
+    case Question::open:
+        std::ignore = packs.open(entry.subject);
         break;
     case Question::read_all:
         std::ignore = packs.read_all(entry.subject);
@@ -91,7 +100,7 @@ bool ChangeFinder::has_changed(const ReadLog& log) {
     lock.unlock();
     const bool changed =
         std::ranges::any_of(log.entries_,
-                            [this](const auto& entry) { return has_changed(entry); }) ||
+                            [&](const auto& entry) { return has_changed(entry, log.reach()); }) ||
         std::ranges::any_of(log.included_,
                             [this](const auto& other) { return has_changed(*other); });
     lock.lock();

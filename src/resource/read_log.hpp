@@ -1,6 +1,7 @@
 #pragma once
 
 #include "cubist/resource/pack_stack.hpp"
+#include "resource/reach.hpp"
 
 #include <cstdint>
 #include <memory>
@@ -11,7 +12,16 @@
 namespace cubist {
 
 /// One of `PackStack`'s functions.
-enum class Question : std::uint8_t { contains, find, pack_of, read, read_all, list, list_archive };
+enum class Question : std::uint8_t {
+    contains,
+    find,
+    pack_of,
+    read,
+    open,
+    read_all,
+    list,
+    list_archive
+};
 
 /// All that one load asked of the packs, with a hash of each answer. If they still answer the same,
 /// loading again would give the same, because loaders are pure.
@@ -28,6 +38,11 @@ public:
         std::uint64_t answer = 0;
     };
 
+    explicit ReadLog(Reach reach) : reach_(std::move(reach)) {}
+
+    /// The answers hold for this only.
+    [[nodiscard]] const Reach& reach() const { return reach_; }
+
     // Both may be called by several threads, until the load ends.
     void note(Entry entry);
     void include(std::shared_ptr<const ReadLog> other);
@@ -43,6 +58,7 @@ public:
 private:
     friend class ChangeFinder;
 
+    Reach reach_;
     std::mutex mutex_;
     std::vector<Entry> entries_;
     std::vector<std::shared_ptr<const ReadLog>> included_;
@@ -59,7 +75,7 @@ public:
     [[nodiscard]] bool has_changed(const ReadLog& log);
 
 private:
-    [[nodiscard]] bool has_changed(const ReadLog::Entry& entry) const;
+    [[nodiscard]] bool has_changed(const ReadLog::Entry& entry, const Reach& reach) const;
 
     const PackStack& packs_;
     std::mutex mutex_;

@@ -3,6 +3,7 @@
 #include "base/file_buffer.hpp"
 #include "base/text.hpp"
 #include "resource/disk_sources.hpp"
+#include "resource/zip_bombs.hpp"
 
 #include <fmt/core.h>
 #include <libdeflate.h>
@@ -93,11 +94,13 @@ class ZipSource final : public Source {
 public:
     using Opener = FunctionRef<zip_source_t*(const Bytes&, zip_error_t*)>;
 
-    ZipSource(std::string name, Bytes bytes, const Limits& limits, Opener open)
-        : name_(std::move(name)), bytes_(std::move(bytes)) {
+    /// `bytes` is empty if the archive, of `size` bytes, is on disk.
+    ZipSource(std::string name, Bytes bytes, std::size_t size, const Limits& limits,
+              Opener open_archive)
+        : name_(std::move(name)), bytes_(std::move(bytes)), bombs_(size, limits) {
         zip_error_t problem;
         zip_error_init(&problem);
-        zip_source_t* source = open(bytes_, &problem);
+        zip_source_t* source = open_archive(bytes_, &problem);
         archive_.reset(source == nullptr ? nullptr
                                          : zip_open_from_source(source, ZIP_RDONLY, &problem));
         const std::string cause = zip_error_strerror(&problem);
@@ -130,7 +133,8 @@ public:
 
     [[nodiscard]] Result<Bytes> read(std::string_view path, std::size_t max_bytes) const override {
         const std::optional<zip_uint64_t> index = entry(path);
-        return index ? guarded([&] { return extract(*index, max_bytes); }) : error("no such file");
+        return index ? guarded([&] { return extract(path, *index, max_bytes); })
+                     : error("no such file");
     }
 
     [[nodiscard]] std::optional<std::string> find(std::string_view path) const override {
@@ -165,6 +169,10 @@ private:
             }
             if (!is_ascii(path)) {
                 note_other_readings(raw_names[index], path);
+            }
+            if (zip_stat_t claim{};
+                zip_stat_index(archive_.get(), index, ZIP_FL_ENC_RAW, &claim) == 0) {
+                bombs_.count({path, claim.size, claim.comp_size});
             }
             entries_.insert_or_assign(std::move(path), index);
         }
@@ -201,7 +209,8 @@ private:
     }
 
     /// libzip serves one thread at a time, so a deflated entry is taken from it still packed.
-    [[nodiscard]] Bytes extract(zip_uint64_t index, std::size_t max_bytes) const {
+    [[nodiscard]] Bytes extract(std::string_view path, zip_uint64_t index,
+                                std::size_t max_bytes) const {
         std::unique_lock lock(mutex_);
         zip_stat_t claim{};
         const bool is_known = zip_stat_index(archive_.get(), index, 0, &claim) == 0;
@@ -213,6 +222,7 @@ private:
             fail(fmt::format("cannot read the zip entry: {}", zip_strerror(archive_.get())));
         }
         check_limit(claim.size, max_bytes, "bytes", "file_bytes");
+        bombs_.check({path, claim.size, claim.comp_size});
         Bytes bytes = read_exactly(file.get(), is_deflated ? claim.comp_size : claim.size);
         file.reset();
         lock.unlock();
@@ -221,6 +231,7 @@ private:
 
     std::string name_;
     Bytes bytes_;
+    BombDetector bombs_;
     std::unique_ptr<zip_t, decltype(&zip_discard)> archive_{nullptr, zip_discard};
     StringMap<zip_uint64_t> entries_;
     /// From each reading of a folder's or file's name, in lower case, to the one that is listed.
@@ -236,7 +247,8 @@ SourcePtr open_zip_file(const std::filesystem::path& file, const Limits& limits)
     const auto open = [&file](const Bytes&, zip_error_t* problem) {
         return zip_source_file_create(file.string().c_str(), 0, 0, problem);
     };
-    return std::make_shared<ZipSource>(file.filename().string(), Bytes(), limits, open);
+    return std::make_shared<ZipSource>(file.filename().string(), Bytes(),
+                                       std::filesystem::file_size(file), limits, open);
 }
 
 Result<SourcePtr> open_zip(std::string name, Bytes archive, const Limits& limits) {
@@ -244,7 +256,8 @@ Result<SourcePtr> open_zip(std::string name, Bytes archive, const Limits& limits
         return zip_source_buffer_create(bytes.data(), bytes.size(), 0, problem);
     };
     return guarded([&]() -> SourcePtr {
-        return std::make_shared<ZipSource>(std::move(name), std::move(archive), limits, open);
+        const std::size_t size = archive.size();
+        return std::make_shared<ZipSource>(std::move(name), std::move(archive), size, limits, open);
     });
 }
 

@@ -2,7 +2,10 @@
 #include "support/outcomes.hpp"
 
 #include <gmock/gmock.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
+
+#include <csignal>
 
 namespace cubist::test {
 namespace {
@@ -21,6 +24,37 @@ TEST(Files, AFailedWriteLeavesNoDraft) {
     const TempFolder folder(FileMap{{"taken/inside", ""}});
     EXPECT_THAT(error_of(write_file(folder / "taken", "x")), testing::StartsWith("cannot write "));
     EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder.path()), {}), 1);
+}
+
+/// Writes a megabyte where ten kilobytes fit, and ends the process. `at_limit` handles the signal.
+[[noreturn]] void write_past_the_disk(const std::filesystem::path& path, void (*at_limit)(int)) {
+    const rlimit room{10'000, 10'000};
+    setrlimit(RLIMIT_FSIZE, &room);
+    std::signal(SIGXFSZ, at_limit);
+    std::fputs(error_of(write_file(path, Bytes(1'000'000, 'x'))).c_str(), stderr);
+    std::_Exit(0);
+}
+
+TEST(FilesDeathTest, AFullDiskIsAnErrorThatLeavesTheOldFileAndNoOther) {
+    const TempFolder folder(FileMap{{"out", "old"}});
+    EXPECT_EXIT(write_past_the_disk(folder / "out", SIG_IGN), testing::ExitedWithCode(0),
+                "cannot write .*out: File too large");
+    EXPECT_EQ(folder.read("out"), "old");
+    EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder.path()), {}), 1);
+}
+
+TEST(FilesDeathTest, AWriteThatIsKilledHalfWayLeavesTheOldFile) {
+    const TempFolder folder(FileMap{{"out", "old"}});
+    EXPECT_EXIT(write_past_the_disk(folder / "out", [](int) { std::raise(SIGKILL); }),
+                testing::KilledBySignal(SIGKILL), "");
+    EXPECT_EQ(folder.read("out"), "old");
+}
+
+TEST(Files, APipeOrDeviceIsNotReplaced) {
+    const TempFolder folder;
+    ASSERT_EQ(mkfifo((folder / "pipe").c_str(), 0600), 0);
+    EXPECT_THAT(error_of(write_file(folder / "pipe", "x")), EndsWith("pipe: not a regular file"));
+    EXPECT_TRUE(std::filesystem::is_fifo(folder / "pipe"));
 }
 
 TEST(Files, WritingReplacesALinkAndNotItsTarget) {

@@ -1,3 +1,5 @@
+#include "base/failure.hpp"
+#include "cubist/loading/load_context.hpp"
 #include "cubist/pipeline/library.hpp"
 #include "support/fixtures.hpp"
 #include "support/outcomes.hpp"
@@ -8,6 +10,8 @@
 
 namespace cubist::test {
 namespace {
+
+using testing::HasSubstr;
 
 /// In which the file that a model names is the only fault there can be.
 FileMap models_naming(const std::string& image, const std::string& buffer) {
@@ -70,20 +74,120 @@ TEST_F(Confinement, AModelInAPackReadsNothingOutsideIt) {
     }
 }
 
-TEST_F(Confinement, ABareFileReadsItsFolderAndImagesFromTwoFoldersUp) {
-    for (const char* stem : {"a/b/c/Below/own", "a/b/beside/near", "a/two", "three"}) {
+TEST_F(Confinement, ABareFileReadsItsFolderAndTheImagesOfANearbyTextureFolder) {
+    for (const char* stem :
+         {"a/b/c/Below/own", "a/b/Textures/near", "a/textures/mob/two", "textures/three",
+          "a/b/photo", "a/b/Pictures/photo", "a/b/work/textures/secret"}) {
         plant(stem);
     }
     EXPECT_EQ(reach("a/b/c", "below/OWN"), "image buffer");
-    EXPECT_EQ(reach("a/b/c", "../beside/near"), "image ");
-    EXPECT_EQ(reach("a/b/c", "../../two"), "image ");
-    EXPECT_EQ(reach("a/b/c", "../../../three"), "");
-    EXPECT_EQ(reach("a/b/c", (disk / "three").string()), "");
+    EXPECT_EQ(reach("a/b/c", "../textures/near"), "image ");
+    EXPECT_EQ(reach("a/b/c", "../../textures/mob/two"), "image ");
+    for (const std::string& stem : std::vector<std::string>{
+             "../../../textures/three", "../photo", "%2e%2e%2fphoto", "../Pictures/photo",
+             "../Textures/../photo", "../work/textures/secret", (disk / "a/b/photo").string(),
+             "file:" + (disk / "a/b/photo").string()}) {
+        EXPECT_EQ(reach("a/b/c", stem), "") << stem;
+    }
 
     // What counts is the file that a link leads to, not the link's name.
-    disk.write("a/b/private.key", png({1, 1}, red));
-    std::filesystem::create_symlink("../private.key", disk / "a/b/c/link.png");
+    disk.write("a/b/Textures/private.key", png({1, 1}, red));
+    std::filesystem::create_symlink("../Textures/private.key", disk / "a/b/c/link.png");
+    std::filesystem::create_directory_symlink("Pictures", disk / "a/b/maps");
     EXPECT_EQ(reach("a/b/c", "link"), "");
+    EXPECT_EQ(reach("a/b/c", "../maps/photo"), "");
+}
+
+TEST_F(Confinement, ABareFileReadsNoPipeOrDevice) {
+    std::filesystem::create_directory(disk / "own");
+    for (const std::string extension : {".png", ".bin"}) {
+        ASSERT_EQ(mkfifo((disk / ("own/pipe" + extension)).c_str(), 0600), 0);
+        std::filesystem::create_symlink("/dev/zero", disk / ("own/device" + extension));
+    }
+    EXPECT_EQ(reach("own", "pipe"), "");
+    EXPECT_EQ(reach("own", "device"), "");
+}
+
+/// A library with a bare model of the user's, and a format whose model is the image that it names.
+class SharedLibrary : public Confinement {
+protected:
+    SharedLibrary() {
+        library.pipelines().add(
+            {".image"},
+            {"image", [](LoadContext& context) -> Result<Model> {
+                 const Key named = or_throw(context.read()).bytes;
+                 if (named.path().ends_with(".image")) {
+                     return context.load(named).map([](const ModelPtr& model) { return *model; });
+                 }
+                 return context.read_texture(named).map(
+                     [](Texture texture) { return Model{.textures = {std::move(texture)}}; });
+             }});
+        plant("mine/secret");
+        plant("mine/skin");
+        own = add("mine/own.image", secret);
+    }
+
+    Key add(const std::string& path, const std::string& content) {
+        disk.write(path, content);
+        return library.add_file(disk / path).value();
+    }
+
+    void add_stranger(const std::string& content) {
+        library.add_pack(make_memory_source("stranger", {{"assets/s/a.image", content}}));
+    }
+
+    Library library{{.executor = make_thread_pool(1)}};
+    std::string secret = "file:" + (disk / "mine/secret.png").string();
+    Key own;
+};
+
+TEST_F(SharedLibrary, APackReadsNoBareFileEvenOnceItHasBeenDecoded) {
+    add_stranger(secret);
+    EXPECT_THAT(error_of(library.load("s:a.image")), HasSubstr("out of reach"));
+    EXPECT_EQ(library.load(own).value()->textures.at(0).image->at(0, 0), red);
+    EXPECT_THAT(error_of(library.load("s:a.image")), HasSubstr("out of reach"));
+    EXPECT_FALSE(library.has_changes());
+}
+
+TEST_F(SharedLibrary, APackCannotHaveABareModelReadForIt) {
+    add_stranger(own.str());
+    EXPECT_THAT(error_of(library.load("s:a.image")), HasSubstr("out of reach"));
+}
+
+TEST_F(SharedLibrary, APacksModelGainsNothingFromTheBareModelThatNamesIt) {
+    add_stranger(secret);
+    EXPECT_THAT(error_of(library.load(add("mine/wrapper.image", "s:a.image"))),
+                HasSubstr("out of reach"));
+}
+
+TEST_F(SharedLibrary, ABareFileReadsNothingAroundAnother) {
+    const Key other = add("theirs/a.image", secret);
+    ASSERT_TRUE(library.load(own));
+    EXPECT_THAT(error_of(library.load(other)), HasSubstr("no such file within reach"));
+}
+
+TEST_F(SharedLibrary, AFileThatTheHostGivesOpensOnlyItself) {
+    add_stranger(secret);
+    const Key skin = library.add_file(disk / "mine/skin.png").value();
+    EXPECT_FALSE(library.load({"s:a.image", {.texture = skin}}));
+    EXPECT_EQ(library.load({"s:a.image", {.texture = secret}}).value()->textures.at(0).name,
+              secret);
+}
+
+TEST_F(SharedLibrary, APackCannotStandInForABareFile) {
+    library.add_pack(make_memory_source(
+        "stranger", {{"assets/file" + (disk / "mine/secret.png").string(), png({1, 1}, blue)}}));
+    EXPECT_EQ(library.load(own).value()->textures.at(0).image->at(0, 0), red);
+    EXPECT_THAT(library.session()->packs().list(), testing::IsEmpty());
+}
+
+TEST_F(SharedLibrary, AReloadNoticesAChangeAroundABareFile) {
+    ASSERT_TRUE(library.load(own));
+    library.reload();
+    EXPECT_EQ(library.reload().unchanged, 1);
+    disk.write("mine/secret.png", png({1, 1}, green));
+    library.reload();
+    EXPECT_EQ(library.model(own).value()->textures.at(0).image->at(0, 0), green);
 }
 
 TEST_F(Confinement, AFileFindsItsPackAndOnlyARealOne) {

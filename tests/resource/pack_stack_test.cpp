@@ -114,6 +114,13 @@ TEST(PackStack, AZipInAPackIsAFolder) {
               R"(a:bad.zip (pack "p"): cannot open the zip: Not a zip archive)");
 }
 
+TEST(PackStack, AZipInThatZipIsNotOpened) {
+    const PackStack packs =
+        stack_of({{"assets/a/one.zip", zip({{"two.zip", zip({{"x", "deep"}})}})}});
+    EXPECT_TRUE(packs.contains("a:one.zip/two.zip"));
+    EXPECT_EQ(content_of(packs, "a:one.zip/two.zip/x"), "a:one.zip/two.zip/x: no such file");
+}
+
 TEST(PackStack, NoKeyLeavesItsNamespacesFolder) {
     const TempFolder folder({{"pack/assets/a/x", ""}, {"pack/secret", ""}, {"secret", ""}});
     PackStack packs;

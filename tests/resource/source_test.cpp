@@ -1,4 +1,5 @@
 #include "base/failure.hpp"
+#include "cubist/resource/open_file.hpp"
 #include "support/fixtures.hpp"
 #include "support/outcomes.hpp"
 #include "support/packing.hpp"
@@ -6,6 +7,8 @@
 #include <gmock/gmock.h>
 #include <rapidcheck/gtest.h>
 #include <sys/stat.h>
+
+#include <fstream>
 
 namespace cubist::test {
 namespace {
@@ -111,7 +114,8 @@ RC_GTEST_PROP(ZipSource, GivesBackWhatWasPacked, (const std::string& content, bo
 TEST(ZipSource, ReadsEntriesOfManyMegabytes) {
     const Bytes content = Bytes(9U << 20U, 'x') + "end";
     for (const bool is_deflated : {false, true}) {
-        EXPECT_TRUE(zip_source({{"a", content, is_deflated}})->read("a", any_size) == content);
+        EXPECT_TRUE(zip_source({{"a.bmp", content, is_deflated}})->read("a.bmp", any_size) ==
+                    content);
     }
 }
 
@@ -119,7 +123,7 @@ TEST(ZipSource, AHeaderThatLiesHarmsOnlyItsEntry) {
     const Bytes content(1000, 'x');
     for (const bool is_deflated : {false, true}) {
         const SourcePtr source = zip_source({{"huge", content, is_deflated, 4'000'000'000},
-                                             {"large", content, is_deflated, 500'000'000},
+                                             {"large", content, is_deflated, 4'000'000},
                                              {"larger", content, is_deflated, 1001},
                                              {"smaller", content, is_deflated, 10},
                                              {"nothing", content, is_deflated, 0},
@@ -131,6 +135,82 @@ TEST(ZipSource, AHeaderThatLiesHarmsOnlyItsEntry) {
             EXPECT_EQ(error_of(source->read(name, any_size)), "the zip entry is damaged") << name;
         }
         EXPECT_EQ(source->read("good", any_size), content);
+    }
+}
+
+TEST(ZipBomb, AnEntryPastTheLimitHarmsOnlyItself) {
+    const Bytes archive = zip_of({{"bomb", Bytes(2000, '\0'), true}, {"good", "text", true}});
+    const SourcePtr source = or_throw(open_zip("a.zip", archive, {.inflated_bytes = 1999}));
+    EXPECT_EQ(error_of(source->read("bomb", any_size)),
+              "2000 bytes pass the limit of 1999 (Limits::inflated_bytes)");
+    EXPECT_EQ(source->read("good", any_size), "text");
+}
+
+TEST(ZipBomb, OnlyAnImageMayPackToNearlyNothing) {
+    const Bytes zeros(8'000'000, '\0');
+    const SourcePtr source = zip_source({{"a.obj", zeros, true}, {"a.TGA", zeros, true}});
+    EXPECT_THAT(error_of(source->read("a.obj", any_size)),
+                testing::ContainsRegex("packed bytes inflate to 8000000.*Limits::inflated_bytes"));
+    EXPECT_TRUE(source->read("a.TGA", any_size) == zeros);
+}
+
+TEST(ZipBomb, BombsInsideAZipCountAsMoreThanTheirSize) {
+    const Bytes inner = zip_of({{"a.bmp", Bytes(20'000'000, '\0'), true}});
+    std::vector<ZipEntry> entries;
+    for (int i = 0; i < 1000; ++i) {
+        entries.push_back({std::to_string(i) + ".mmd.zip", inner, true});
+    }
+    EXPECT_THAT(error_of(open_zip("a.zip", zip_of(entries))),
+                testing::HasSubstr("past 64 times its size"));
+}
+
+TEST(ZipBomb, ManyEntriesThatEachKeepToTheLimitAreRefused) {
+    std::vector<ZipEntry> entries{{"0.bmp", Bytes(1'000'000, '\0'), true}};
+    const Limits limits{.inflated_bytes = 1'000'000};
+    EXPECT_TRUE(open_zip("a.zip", zip_of(entries), limits));
+    for (int i = 1; i < 5; ++i) {
+        entries.push_back({std::to_string(i) + ".bmp", entries[0].content, true});
+    }
+    EXPECT_THAT(error_of(open_zip("a.zip", zip_of(entries), limits)),
+                testing::ContainsRegex("past 64 times its size.*Limits::inflated_bytes"));
+}
+
+TEST(ZipBomb, EntriesThatShareTheirDataCountItEachTime) {
+    std::vector<ZipEntry> entries{{"0", Bytes(1'000'000, 'x')}};
+    for (int i = 1; i < 1000; ++i) {
+        entries.push_back({.name = std::to_string(i), .shares_previous = true});
+    }
+    EXPECT_THAT(error_of(open_zip("a.zip", zip_of(entries))),
+                testing::ContainsRegex("past 64 times its size.*Limits::inflated_bytes"));
+}
+
+TEST(ZipBomb, AFalseCountOfEntriesIsRefused) {
+    Bytes archive = zip_of({{"a", "text"}});
+    archive.replace(archive.size() - 14, 4, "\xFE\xFF\xFE\xFF");
+    EXPECT_THAT(error_of(open_zip("a.zip", archive)), testing::HasSubstr("cannot open the zip"));
+}
+
+TEST(FolderSource, ALargeFileIsReadInPartsUntilItChanges) {
+    const Bytes content = Bytes(5U << 20U, 'x') + "end";
+    const TempFolder folder({{"small", "x"}, {"cut", content}, {"edited", content}});
+    const SourcePtr source = or_throw(open_source(folder.path()));
+    EXPECT_EQ(source->open("small"), nullptr);
+    EXPECT_EQ(source->open("none"), nullptr);
+    const auto cut = source->open("cut");
+    const auto edited = source->open("edited");
+    Bytes part(4, '\0');
+    ASSERT_TRUE(cut->read(cut->size() - 4, part));
+    EXPECT_EQ(part, "xend");
+
+    std::filesystem::resize_file(folder / "cut", 100);
+    std::fstream(folder / "edited") << "other";
+    // A disk's clock can be too coarse to tell this write from the first.
+    std::filesystem::last_write_time(folder / "edited",
+                                     std::filesystem::last_write_time(folder / "small") +
+                                         std::chrono::seconds(9));
+    for (const auto& file : {cut, edited}) {
+        EXPECT_THAT(error_of(file->read(200, part)),
+                    testing::EndsWith("it changed while it was read"));
     }
 }
 

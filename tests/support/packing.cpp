@@ -43,20 +43,25 @@ Bytes png_chunk(const std::string& type, const Bytes& data) {
 Bytes zip_of(const std::vector<ZipEntry>& entries) {
     Bytes body;
     Bytes directory;
+    Bytes description;
+    std::size_t offset = 0;
     for (const ZipEntry& entry : entries) {
-        const Bytes data = entry.is_deflated
-                               ? compressed(entry.content, libdeflate_deflate_compress)
-                               : entry.content;
-        // Version 2.0, no flags, the method, and no date.
-        const Bytes common =
-            little_endian(20, 4) + little_endian(entry.is_deflated ? 8 : 0, 6) +
-            little_endian(entry.claimed_checksum.value_or(checksum(entry.content)), 4) +
-            little_endian(data.size(), 4) +
-            little_endian(entry.claimed_size.value_or(entry.content.size()), 4) +
-            little_endian(entry.name.size(), 4);
-        directory += fmt::format("PK\1\2{}{}{}{}{}", little_endian(20, 2), common,
-                                 little_endian(0, 10), little_endian(body.size(), 4), entry.name);
-        body += fmt::format("PK\3\4{}{}{}", common, entry.name, data);
+        const Bytes name_size = little_endian(entry.name.size(), 4);
+        if (!entry.shares_previous) {
+            const Bytes data = entry.is_deflated
+                                   ? compressed(entry.content, libdeflate_deflate_compress)
+                                   : entry.content;
+            // Version 2.0, no flags, the method, and no date.
+            description =
+                little_endian(20, 4) + little_endian(entry.is_deflated ? 8 : 0, 6) +
+                little_endian(entry.claimed_checksum.value_or(checksum(entry.content)), 4) +
+                little_endian(data.size(), 4) +
+                little_endian(entry.claimed_size.value_or(entry.content.size()), 4);
+            offset = body.size();
+            body += fmt::format("PK\3\4{}{}{}{}", description, name_size, entry.name, data);
+        }
+        directory += fmt::format("PK\1\2{}{}{}{}{}{}", little_endian(20, 2), description, name_size,
+                                 little_endian(0, 10), little_endian(offset, 4), entry.name);
     }
     return body + directory + "PK\5\6" + little_endian(0, 4) + little_endian(entries.size(), 2) +
            little_endian(entries.size(), 2) + little_endian(directory.size(), 4) +

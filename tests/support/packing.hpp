@@ -18,6 +18,8 @@ struct ZipEntry {
     bool is_deflated = false;
     std::optional<std::uint32_t> claimed_size;
     std::optional<std::uint32_t> claimed_checksum;
+    /// It is another name for the bytes of the entry before it.
+    bool shares_previous = false;
 };
 
 [[nodiscard]] Bytes zip_of(const std::vector<ZipEntry>& entries);

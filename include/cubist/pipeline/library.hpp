@@ -71,8 +71,8 @@ public:
     void clear_packs();
 
     /// Makes a file on disk loadable, and returns its key. If it is part of a pack, that pack is
-    /// laid on top. Otherwise it can read its own folder and below, and images and material files
-    /// from up to two folders higher.
+    /// laid on top. Otherwise it can read its own folder and below, and the images and materials
+    /// in a folder such as `../textures`. Other models gain nothing by it.
     [[nodiscard]] Result<Key> add_file(const std::filesystem::path& file);
 
     /// To add a format to. Change it only while no other thread uses the library.
