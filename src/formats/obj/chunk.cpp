@@ -1,3 +1,6 @@
+// tinyobjloader's own entry points take text from a stream a letter at a time, and do not tell the
+// line, so its number parser is called directly. Only this file can see that.
+#define TINYOBJLOADER_IMPLEMENTATION
 #include "formats/obj/chunk.hpp"
 
 #include "base/failure.hpp"
@@ -8,13 +11,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
+#include <charconv>
 #include <cmath>
-#include <istream>
 
 namespace cubist::obj {
 namespace {
-
-constexpr std::size_t chunk_size = std::size_t{1} << 20U;
 
 std::optional<Setting::Kind> setting_of(std::string_view keyword) {
     if (keyword == "usemtl") {
@@ -29,171 +31,163 @@ std::optional<Setting::Kind> setting_of(std::string_view keyword) {
     return keyword == "mtllib" ? std::optional(Setting::Kind::library) : std::nullopt;
 }
 
-/// How many words there are, or 0 if one has a letter that no number has.
-int count_numbers(std::string_view words) {
-    enum : std::uint8_t { blank, digit, other };
-    static constexpr auto classes = [] {
-        std::array<std::uint8_t, 256> table{};
-        for (std::size_t letter = 0; letter < table.size(); ++letter) {
-            table[letter] = is_blank(static_cast<char>(letter)) ? blank : other;
+constexpr bool is_part_of_number(char letter) {
+    return (letter >= '0' && letter <= '9') || letter == '.' || letter == '-' || letter == '+' ||
+           letter == 'e' || letter == 'E';
+}
+
+/// Reads words for as long as they are finite numbers, and returns how many were.
+std::size_t read_numbers(std::string_view words, std::span<float> numbers) {
+    const char* const last = words.data() + words.size();
+    for (std::size_t count = 0; count < numbers.size(); ++count) {
+        skip_blanks(words);
+        const char* end = std::find_if_not(words.data(), last,
+                                           [](char letter) { return is_part_of_number(letter); });
+        double number = 0;
+        if ((end != last && !is_blank(*end)) ||
+            !tinyobj::tryParseDouble(words.data(), end, &number) ||
+            !(std::abs(number) <= std::numeric_limits<float>::max())) {
+            return count;
         }
-        for (const char letter : std::string_view("0123456789.+-eE")) {
-            table[letter] = digit;
-        }
-        return table;
-    }();
-    int count = 0;
-    unsigned seen = 0;
-    unsigned previous = blank;
-    for (const char letter : words) {
-        const unsigned current = classes[static_cast<unsigned char>(letter)];
-        count += static_cast<int>(current > previous);
-        seen |= current;
-        previous = current;
+        numbers[count] = static_cast<float>(number);
+        words = {end, last};
     }
-    return (seen & other) != 0 ? 0 : count;
+    return numbers.size();
 }
 
-template <glm::length_t Size>
-bool is_finite(glm::vec<Size, float> value) {
-    return std::isfinite(glm::dot(value, glm::vec<Size, float>(0)));
+/// Removes `v`, `v/vt`, `v//vn` or `v/vt/vn` from the front of `words`. tinyobjloader would wrap an
+/// index that is too large round to a valid one.
+Triple take_corner(std::string_view& words) {
+    Triple corner(0);
+    const char* next = words.data();
+    const char* const last = next + words.size();
+    const auto skips = [&](char letter) {
+        const bool is_next = next != last && *next == letter;
+        next += is_next ? 1 : 0;
+        return is_next;
+    };
+    for (int kind = 0; kind < 3; ++kind) {
+        skips('+');
+        const auto [end, problem] = std::from_chars(next, last, corner[kind]);
+        next = problem == std::errc() ? end : next;
+        if (!skips('/')) {
+            break;
+        }
+    }
+    if (next != last && !is_blank(*next)) {
+        fail(fmt::format("expected a corner such as 1/2/3, not \"{:.60}\"", take_word(words)));
+    }
+    words = {next, last};
+    return corner;
 }
 
-/// Hands tinyobjloader one statement at a time. So its callbacks know the line, and can read what
-/// they are not told: vertex colours, smoothing groups and library names with spaces.
-class ChunkParser final : std::streambuf {
+class ChunkParser {
 public:
-    ChunkParser(std::span<char> text, const Limits& limits, Chunk& chunk)
-        : lines_(text), limits_(limits), chunk_(chunk) {
-        // Room that is never filled costs no memory, and growing would.
-        chunk.corners.reserve(text.size() / 12);
-        chunk.faces.reserve(text.size() / 36);
-    }
+    ChunkParser(std::span<char> text, const Limits& limits)
+        : lines_(text), limits_(limits), size_(text.size()) {}
 
-    [[nodiscard]] const Lines& lines() const { return lines_; }
+    [[nodiscard]] std::uint32_t line() const { return lines_.number(); }
 
-    void parse() {
-        tinyobj::callback_t callbacks;
-        callbacks.vertex_cb = [](void* self, float x, float y, float z, float) {
-            static_cast<ChunkParser*>(self)->add_position({x, y, z});
-        };
-        // Exporters write `nan` for these where they have none, which is read as 0.
-        callbacks.texcoord_cb = [](void* self, float u, float v, float) {
-            const glm::vec2 uv(u, v);
-            static_cast<ChunkParser*>(self)->chunk_.uvs.push_back(is_finite(uv) ? uv
-                                                                                : glm::vec2(0));
-        };
-        callbacks.normal_cb = [](void* self, float x, float y, float z) {
-            static_cast<ChunkParser*>(self)->chunk_.normals.push_back(normalize_or({x, y, z}, {}));
-        };
-        callbacks.index_cb = [](void* self, tinyobj::index_t* corners, int count) {
-            static_cast<ChunkParser*>(self)->add_face({corners, static_cast<std::size_t>(count)});
-        };
-        std::istream stream(this);
-        stream.exceptions(std::ios::badbit);
-        tinyobj::LoadObjWithCallback(stream, callbacks, this);
+    [[nodiscard]] Chunk parse() {
+        while (lines_.next()) {
+            const std::string_view keyword = lines_.keyword();
+            const std::string_view words =
+                lines_.arguments().substr(0, lines_.arguments().find('#'));
+            if (keyword == "f") {
+                add_face(words);
+            } else if (keyword == "v") {
+                add_position(words);
+            } else if (keyword == "vt") {
+                chunk_.uvs.emplace_back(direction_in(words));
+            } else if (keyword == "vn") {
+                chunk_.normals.push_back(normalize_or(direction_in(words), {}));
+            } else if (const auto kind = setting_of(keyword)) {
+                add_setting(*kind);
+            }
+        }
         if (!chunk_.colors.empty()) {
             chunk_.colors.resize(chunk_.positions.size(), no_color);
         }
+        chunk_.line_count = lines_.lines_read();
+        return std::move(chunk_);
     }
 
 private:
-    int_type underflow() override {
-        while (lines_.next()) {
-            const std::string_view keyword = lines_.keyword();
-            if (keyword == "f" || keyword == "v" || keyword == "vt" || keyword == "vn") {
-                if (keyword == "v" && trimmed(lines_.arguments()).empty()) {
-                    fail("expected three numbers");
-                }
-                const std::span<char> statement = lines_.statement();
-                if (const std::size_t hash = lines_.arguments().find('#');
-                    hash != std::string_view::npos) {
-                    std::ranges::replace_if(
-                        statement.last(lines_.arguments().size() - hash),
-                        [](char letter) { return letter != '\n'; }, ' ');
-                }
-                setg(statement.data(), statement.data(), statement.data() + statement.size());
-                return traits_type::to_int_type(statement.front());
+    /// Exporters write `nan` where they have no UV or normal, which is read as 0.
+    static glm::vec3 direction_in(std::string_view words) {
+        std::array<float, 3> numbers{};
+        read_numbers(words, numbers);
+        return {numbers[0], numbers[1], numbers[2]};
+    }
+
+    void add_position(std::string_view words) {
+        std::array<float, 6> numbers{};
+        const std::size_t count = read_numbers(words, numbers);
+        if (count < 3) {
+            fail(fmt::format("expected three finite numbers, not \"{:.60}\"", trimmed(words)));
+        }
+        if (count == numbers.size()) {
+            chunk_.colors.resize(chunk_.positions.size(), no_color);
+            chunk_.colors.push_back(
+                glm::clamp(glm::vec3(numbers[3], numbers[4], numbers[5]), 0.0F, 255.0F));
+        }
+        chunk_.positions.emplace_back(numbers[0], numbers[1], numbers[2]);
+    }
+
+    void add_face(std::string_view words) {
+        if (chunk_.corners.capacity() == 0) {
+            // Room that is never filled costs no memory, and growing would.
+            chunk_.corners.reserve(size_ / 12);
+            chunk_.faces.reserve(size_ / 36);
+        }
+        const std::size_t first = chunk_.corners.size();
+        std::size_t count = 0;
+        for (skip_blanks(words); !words.empty(); skip_blanks(words)) {
+            const Triple corner = take_corner(words);
+            if (++count <= limits_.polygon_corners) {
+                chunk_.corners.push_back(corner);
             }
-            if (const auto kind = setting_of(keyword)) {
-                chunk_.settings.push_back({*kind, lines_.number(), chunk_.faces.size(),
-                                           std::string(trimmed(lines_.arguments()))});
-            }
         }
-        return traits_type::eof();
+        check_limit(count, limits_.polygon_corners, "corners", "polygon_corners");
+        if (count < 3) {
+            chunk_.corners.resize(first);
+            chunk_.short_face_line = chunk_.short_face_line.value_or(line());
+            return;
+        }
+        chunk_.faces.push_back({line(), static_cast<std::uint32_t>(count), chunk_.counts()});
+        chunk_.triangle_count += count - 2;
     }
 
-    void add_position(glm::vec3 position) {
-        const int count = count_numbers(lines_.arguments());
-        if (count < 3 || !is_finite(position)) {
-            fail(fmt::format("expected three finite numbers, not \"{:.60}\"",
-                             trimmed(lines_.arguments())));
+    void add_setting(Setting::Kind kind) {
+        Setting setting{kind, line(), chunk_.faces.size(),
+                        std::string(trimmed(lines_.arguments()))};
+        // One that no face has followed is replaced. Libraries add up, so only a repeated one is.
+        std::size_t& latest = latest_settings_.at(static_cast<std::size_t>(kind));
+        Setting* earlier = latest > 0 ? &chunk_.settings[latest - 1] : nullptr;
+        if (earlier == nullptr ||
+            (kind == Setting::Kind::library ? earlier->value != setting.value
+                                            : earlier->face != setting.face)) {
+            chunk_.settings.push_back(std::move(setting));
+            latest = chunk_.settings.size();
+        } else if (kind != Setting::Kind::library) {
+            *earlier = std::move(setting);
         }
-        if (count >= 6) {
-            add_color();
-        }
-        chunk_.positions.push_back(position);
-    }
-
-    void add_color() {
-        std::string_view words = lines_.arguments();
-        for (int i = 0; i < 3; ++i) {
-            take_word(words);
-        }
-        glm::vec3 color(1);
-        for (int i = 0; i < 3; ++i) {
-            const double value = parse_number(take_word(words)).value_or(1);
-            color[i] = static_cast<float>(std::clamp(value, 0.0, 255.0));
-        }
-        chunk_.colors.resize(chunk_.positions.size(), no_color);
-        chunk_.colors.push_back(color);
-    }
-
-    void add_face(std::span<const tinyobj::index_t> corners) {
-        check_limit(corners.size(), limits_.polygon_corners, "corners", "polygon_corners");
-        for (const tinyobj::index_t& corner : corners) {
-            chunk_.corners.emplace_back(corner.vertex_index, corner.texcoord_index,
-                                        corner.normal_index);
-        }
-        chunk_.faces.push_back(
-            {lines_.number(), static_cast<std::uint32_t>(corners.size()), chunk_.counts()});
     }
 
     Lines lines_;
     const Limits& limits_;
-    Chunk& chunk_;
+    std::size_t size_;
+    Chunk chunk_;
+    /// For each kind, the place of the latest among the chunk's settings, from 1.
+    std::array<std::size_t, 4> latest_settings_{};
 };
 
 } // namespace
 
-std::vector<Chunk> parse_chunks(Bytes file, const Limits& limits, Executor& executor) {
-    Bytes text = plain_text(std::move(file));
-    const std::vector<std::span<char>> pieces = split_at_statements(text, chunk_size);
-
-    struct Ending {
-        Result<void> result;
-        std::uint32_t line = 0;
-    };
-    std::vector<Chunk> chunks(pieces.size());
-    std::vector<Ending> endings(pieces.size());
-    executor.run(pieces.size(), [&](std::size_t i) {
-        // Neighbouring chunks share cache lines, so each is filled elsewhere.
-        Chunk chunk;
-        ChunkParser parser(pieces[i], limits, chunk);
-        endings[i].result = guarded([&parser] { parser.parse(); });
-        endings[i].line = endings[i].result ? parser.lines().lines_read() : parser.lines().number();
-        chunks[i] = std::move(chunk);
-    });
-
-    std::uint32_t lines = 0;
-    for (std::size_t i = 0; i < chunks.size(); ++i) {
-        chunks[i].lines_before = lines;
-        if (!endings[i].result) {
-            fail_at(chunks[i].place(endings[i].line), endings[i].result.error().message);
-        }
-        lines += endings[i].line;
-    }
-    return chunks;
+ParsedChunk parse_chunk(std::span<char> text, const Limits& limits) {
+    ChunkParser parser(text, limits);
+    Result<Chunk> chunk = guarded([&parser] { return parser.parse(); });
+    return {std::move(chunk), parser.line()};
 }
 
 } // namespace cubist::obj

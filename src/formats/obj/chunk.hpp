@@ -1,11 +1,12 @@
 #pragma once
 
-#include "cubist/base/executor.hpp"
-#include "cubist/base/files.hpp"
 #include "cubist/base/limits.hpp"
 #include "cubist/base/math.hpp"
+#include "cubist/base/result.hpp"
 
 #include <cstdint>
+#include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -42,8 +43,13 @@ struct Chunk {
     std::vector<glm::vec3> normals;
     /// As the file writes them; 0 where it writes none.
     std::vector<Triple> corners;
+    /// Each has at least three corners.
     std::vector<Face> faces;
     std::vector<Setting> settings;
+    std::size_t triangle_count = 0;
+    /// The first face that has fewer, and was left out.
+    std::optional<std::uint32_t> short_face_line;
+    std::uint32_t line_count = 0;
     /// How many lines of the file come before it.
     std::uint32_t lines_before = 0;
 
@@ -55,7 +61,13 @@ struct Chunk {
 
 inline constexpr glm::vec3 no_color{-1};
 
-/// Parses the pieces of a file in parallel.
-[[nodiscard]] std::vector<Chunk> parse_chunks(Bytes file, const Limits& limits, Executor& executor);
+struct ParsedChunk {
+    Result<Chunk> chunk;
+    /// Where the error is, if there is one.
+    std::uint32_t line = 0;
+};
+
+/// `text` is whole statements.
+[[nodiscard]] ParsedChunk parse_chunk(std::span<char> text, const Limits& limits);
 
 } // namespace cubist::obj

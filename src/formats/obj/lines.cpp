@@ -17,18 +17,32 @@ std::size_t first_line_size(std::span<const char> text) {
 
 /// The backslash that continues a line on the next, or null.
 char* continuation_of(std::span<char> line) {
-    const auto last = std::find_if_not(line.rbegin(), line.rend(), is_blank);
+    const auto last =
+        std::find_if_not(line.rbegin(), line.rend(), [](char letter) { return is_blank(letter); });
     return last != line.rend() && *last == '\\' ? &*last : nullptr;
 }
 
+bool has_one_line(std::string_view text) { return text.find('\n') >= text.size() - 1; }
+
+bool is_big_endian(std::string_view text) { return text.starts_with("\xFE\xFF"); }
+
+bool is_utf16(std::string_view text) { return text.starts_with("\xFF\xFE") || is_big_endian(text); }
+
 } // namespace
 
+bool needs_recoding(std::string_view start) { return is_utf16(start) || has_one_line(start); }
+
 Bytes plain_text(Bytes file) {
-    if (file.starts_with("\xFF\xFE")) {
+    if (is_big_endian(file)) {
+        for (std::size_t i = 1; i < file.size(); i += 2) {
+            std::swap(file[i - 1], file[i]);
+        }
+    }
+    if (is_utf16(file)) {
         file = valid_prefix_to_utf8(std::string_view(file).substr(2), Encoding::utf16le);
     }
     std::fill_n(file.begin(), file.size() - without_bom(file).size(), ' ');
-    if (file.find('\n') >= file.size() - 1) {
+    if (has_one_line(file)) {
         std::ranges::replace(file, '\r', '\n');
     }
     return file;
@@ -52,16 +66,13 @@ std::vector<std::span<char>> split_at_statements(std::span<char> text, std::size
 }
 
 std::string_view take_word(std::string_view& text) {
-    std::size_t start = 0;
-    while (start < text.size() && is_blank(text[start])) {
-        ++start;
+    skip_blanks(text);
+    std::size_t size = 0;
+    while (size < text.size() && !is_blank(text[size])) {
+        ++size;
     }
-    std::size_t end = start;
-    while (end < text.size() && !is_blank(text[end])) {
-        ++end;
-    }
-    const std::string_view word = text.substr(start, end - start);
-    text.remove_prefix(end);
+    const std::string_view word = text.substr(0, size);
+    text.remove_prefix(size);
     return word;
 }
 
@@ -75,19 +86,17 @@ std::span<char> Lines::take_line() {
 bool Lines::next() {
     while (!rest_.empty()) {
         std::span<char> line = take_line();
-        std::string_view words = view_of(line);
-        std::string_view keyword = take_word(words);
-        if (keyword.empty() || keyword.starts_with('#')) {
+        arguments_ = view_of(line);
+        skip_blanks(arguments_);
+        if (arguments_.empty() || arguments_.starts_with('#')) {
             continue;
         }
         number_ = lines_read_;
-        statement_ = line;
         while (char* backslash = continuation_of(line)) {
             std::fill(backslash, line.data() + line.size(), ' ');
             line = rest_.empty() ? rest_ : take_line();
-            statement_ = {statement_.data(), statement_.size() + line.size()};
+            arguments_ = {arguments_.data(), arguments_.size() + line.size()};
         }
-        arguments_ = view_of(statement_);
         keyword_ = take_word(arguments_);
         return true;
     }

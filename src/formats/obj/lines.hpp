@@ -9,6 +9,9 @@
 
 namespace cubist::obj {
 
+/// Whether a file that begins so is in UTF-16, or ends its lines with CR alone.
+[[nodiscard]] bool needs_recoding(std::string_view start);
+
 /// The file as 8-bit text without a BOM, whose lines end in LF or CRLF.
 [[nodiscard]] Bytes plain_text(Bytes file);
 
@@ -18,6 +21,12 @@ namespace cubist::obj {
 
 [[nodiscard]] constexpr bool is_blank(char letter) {
     return letter == ' ' || letter == '\t' || letter == '\r' || letter == '\n';
+}
+
+inline void skip_blanks(std::string_view& text) {
+    while (!text.empty() && is_blank(text.front())) {
+        text.remove_prefix(1);
+    }
 }
 
 /// Removes the first word from `text`. Empty if there is none.
@@ -31,8 +40,6 @@ public:
     /// Moves to the next line that is not empty or a comment. False at the end.
     bool next();
 
-    /// With its line end, if it has one.
-    [[nodiscard]] std::span<char> statement() const { return statement_; }
     [[nodiscard]] std::string_view keyword() const { return keyword_; }
     /// All that follows the keyword, not trimmed.
     [[nodiscard]] std::string_view arguments() const { return arguments_; }
@@ -45,7 +52,6 @@ private:
     std::span<char> take_line();
 
     std::span<char> rest_;
-    std::span<char> statement_;
     std::string_view keyword_;
     std::string_view arguments_;
     std::uint32_t number_ = 0;

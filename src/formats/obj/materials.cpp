@@ -39,6 +39,9 @@ Material untextured(const tinyobj::material_t& values) {
 } // namespace
 
 void Materials::add_libraries(std::string_view names, const std::string& place) {
+    if (!statements_.emplace(names).second) {
+        return;
+    }
     const PackStack& packs = context_.packs();
     const auto key_of = [&](std::string_view name) {
         return locate(packs, context_.key(), name, "models/", ".mtl");
@@ -56,30 +59,36 @@ void Materials::add_libraries(std::string_view names, const std::string& place) 
 }
 
 void Materials::add_library(const Key& key, const std::string& place) {
-    if (!libraries_.insert(key).second) {
+    const auto [library, is_new] = libraries_.insert(key);
+    if (!is_new) {
         return;
     }
-    check_limit(libraries_.size(), context_.limits().bones, "material libraries", "bones");
+    check_limit(libraries_.size(), context_.limits().list_entries, "material libraries",
+                "list_entries");
     Result<File> file = context_.packs().read(key);
     if (!file) {
         misses_library_ = true;
         context_.warn(place, fmt::format("{}: {}", key.str(), file.error().message));
         return;
     }
-    for (tinyobj::material_t& values : parse_mtl(std::move(file->bytes), context_.limits())) {
-        if (std::string name = values.name; !name.empty()) {
-            definitions_.try_emplace(std::move(name), Definition{std::move(values), key});
-        }
-    }
+    split_mtl(std::move(file->bytes), [this, source = &*library](std::string_view name,
+                                                                 std::string_view statements) {
+        sources_.try_emplace(std::string(name), statements, source);
+        check_limit(sources_.size(), context_.limits().list_entries, "materials", "list_entries");
+    });
 }
 
 std::uint32_t Materials::use(std::string_view name, const std::string& place) {
     if (const auto known = indices_.find(name); known != indices_.end()) {
         return known->second;
     }
-    check_limit(used_.size() + 1, context_.limits().bones, "materials", "bones");
-    const auto found = definitions_.find(name);
-    const Definition* definition = found == definitions_.end() ? nullptr : &found->second;
+    check_limit(used_.size() + 1, context_.limits().list_entries, "materials", "list_entries");
+    const Definition* definition = nullptr;
+    if (const auto source = sources_.find(name); source != sources_.end()) {
+        const auto& [statements, library] = source->second;
+        definition =
+            &definitions_.emplace_back(Definition{parse_material(name, statements), *library});
+    }
     // Blender writes these for a face without a material.
     const bool means_none = name.empty() || name == "(null)" || name == "None";
     if (definition == nullptr && !means_none && !misses_library_) {

@@ -3,6 +3,7 @@
 #include "base/text.hpp"
 #include "formats/obj/textures.hpp"
 
+#include <deque>
 #include <set>
 #include <string>
 #include <string_view>
@@ -21,10 +22,8 @@ public:
     /// The model's index for the material that a `usemtl` statement names. An unknown one is white.
     [[nodiscard]] std::uint32_t use(std::string_view name, const std::string& place);
 
-    /// From a file's `vt` to the mesh's UV.
-    [[nodiscard]] const glm::mat3x2& uv_transform(std::uint32_t material) const {
-        return uv_transforms_[material];
-    }
+    /// For each of the model's materials, from a file's `vt` to the mesh's UV.
+    [[nodiscard]] std::span<const glm::mat3x2> uv_transforms() const { return uv_transforms_; }
 
     /// Completes the materials that were used.
     void load_textures() { bind_textures(used_, model_, context_); }
@@ -34,9 +33,12 @@ private:
 
     Model& model_;
     LoadContext& context_;
+    std::set<std::string, std::less<>> statements_;
     std::set<Key> libraries_;
     bool misses_library_ = false;
-    StringMap<Definition> definitions_;
+    /// Those that no face uses stay text, which is far smaller.
+    StringMap<std::pair<std::string, const Key*>> sources_;
+    std::deque<Definition> definitions_;
     StringMap<std::uint32_t> indices_;
     /// For each of the model's materials. Null where it is unknown.
     std::vector<const Definition*> used_;

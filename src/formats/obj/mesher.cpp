@@ -30,19 +30,24 @@ std::vector<T> gathered(std::span<Chunk> chunks, std::vector<T> Chunk::*list) {
 
 } // namespace
 
-Mesher::Mesher(std::span<Chunk> chunks, LoadContext& context) : chunks_(chunks), context_(context) {
+Mesher::Mesher(std::span<Chunk> chunks, std::span<const glm::mat3x2> uv_transforms,
+               LoadContext& context)
+    : chunks_(chunks), uv_transforms_(uv_transforms), context_(context),
+      indices_by_material_(uv_transforms.size()) {
+    std::size_t triangles = 0;
     const bool has_colors =
         std::ranges::any_of(chunks, [](const Chunk& chunk) { return !chunk.colors.empty(); });
     for (Chunk& chunk : chunks) {
         counts_before_.push_back(counts_);
         counts_ += chunk.counts();
         chunk.colors.resize(has_colors ? chunk.positions.size() : 0, no_color);
-        for (const Face& face : chunk.faces) {
-            triangle_count_ += std::max(face.corner_count, 2U) - 2;
-        }
+        triangles += chunk.triangle_count;
     }
-    check_limit(counts_.x, context.limits().vertices, "vertices", "vertices");
-    check_limit(triangle_count_, context.limits().triangles, "triangles", "triangles");
+    // Enough for the largest face that is allowed, and for any number of ordinary ones.
+    constexpr std::size_t steps_a_triangle = 256;
+    const std::size_t corners = std::min<std::size_t>(context.limits().polygon_corners, 1U << 30U);
+    steps_left_ = corners * corners + steps_a_triangle * triangles;
+
     all_.positions = gathered(chunks, &Chunk::positions);
     all_.colors = gathered(chunks, &Chunk::colors);
     all_.uvs = gathered(chunks, &Chunk::uvs);
@@ -52,15 +57,12 @@ Mesher::Mesher(std::span<Chunk> chunks, LoadContext& context) : chunks_(chunks),
     const auto expected = static_cast<std::size_t>(std::max({counts_.x, counts_.y, counts_.z}));
     mesh_.vertices.reserve(expected);
     origins_.reserve(expected);
+    // The first material's list becomes the whole mesh's.
+    indices_by_material_[0].reserve(3 * triangles);
 }
 
 void Mesher::add_faces(std::size_t chunk, std::size_t first, std::size_t last,
                        const FaceState& state) {
-    if (state.material >= indices_by_material_.size()) {
-        indices_by_material_.resize(state.material + 1);
-        // The first material's list becomes the whole mesh's.
-        indices_by_material_[0].reserve(3 * triangle_count_);
-    }
     Chunk& source = chunks_[chunk];
     for (std::size_t i = first; i < last; ++i) {
         add_face(source, source.faces[i], counts_before_[chunk], state);
@@ -102,12 +104,6 @@ inline Triple Mesher::resolved(const Triple& corner, const Triple& read, const C
 }
 
 void Mesher::add_face(Chunk& chunk, const Face& face, Triple before, const FaceState& state) {
-    if (face.corner_count < 3) {
-        if (!std::exchange(has_short_faces_, true)) {
-            context_.warn(chunk.place(face.line), "faces of fewer than three corners are left out");
-        }
-        return;
-    }
     const std::span corners = std::span(chunk.corners).subspan(next_corner_, face.corner_count);
     bool needs_normal = false;
     for (Triple& corner : corners) {
@@ -131,7 +127,7 @@ void Mesher::add_face(Chunk& chunk, const Face& face, Triple before, const FaceS
     for (const Triple& corner : corners) {
         vertices_.push_back(vertex_for(corner, normal, state));
     }
-    triangulate(points_, triangles_);
+    split_face(chunk, face);
     for (const glm::uvec3 triangle : triangles_) {
         for (int i = 0; i < 3; ++i) {
             indices.push_back(vertices_[triangle[i]]);
@@ -139,16 +135,27 @@ void Mesher::add_face(Chunk& chunk, const Face& face, Triple before, const FaceS
     }
 }
 
+void Mesher::split_face(const Chunk& chunk, const Face& face) {
+    const std::size_t steps = triangulate(points_, triangles_);
+    if (steps > steps_left_) {
+        fail_at(chunk.place(face.line),
+                fmt::format("the concave faces take more work together than one of {} corners "
+                            "(Limits::polygon_corners)",
+                            context_.limits().polygon_corners));
+    }
+    steps_left_ -= steps;
+}
+
 inline std::uint32_t Mesher::vertex_for(const Triple& corner, glm::vec3 face_normal,
                                         const FaceState& state) {
     const bool has_normal = corner.z >= 0;
-    const Variant variant{corner.y, corner.z, has_normal ? 0 : state.smoothing,
-                          static_cast<std::uint16_t>(state.material), state.bone};
+    const Variant variant{corner.y, corner.z, has_normal ? 0 : state.smoothing, state.material,
+                          state.bone};
     if (variant.smoothing != 0) {
         normal_sum(corner.x, state.smoothing) += face_normal;
     }
     if (!has_normal && state.smoothing == 0) {
-        return add_vertex({variant, corner.x}, face_normal, state);
+        return add_vertex({variant, corner.x}, face_normal);
     }
     // A position can have any number of variants, and a repeated vertex does no harm.
     constexpr int longest_search = 16;
@@ -160,18 +167,18 @@ inline std::uint32_t Mesher::vertex_for(const Triple& corner, glm::vec3 face_nor
         }
         known = origins_[known].earlier;
     }
-    return latest = add_vertex({variant, corner.x, latest}, face_normal, state);
+    return latest = add_vertex({variant, corner.x, latest}, face_normal);
 }
 
-std::uint32_t Mesher::add_vertex(const Origin& origin, glm::vec3 face_normal,
-                                 const FaceState& state) {
+std::uint32_t Mesher::add_vertex(const Origin& origin, glm::vec3 face_normal) {
     check_limit(origins_.size() + 1, context_.limits().vertices, "vertices", "vertices");
     origins_.push_back(origin);
     const Variant& variant = origin.variant;
     mesh_.vertices.push_back(
         {all_.positions[origin.position],
          variant.normal < 0 ? normalize_or(face_normal, {0, 1, 0}) : all_.normals[variant.normal],
-         state.uv_transform * glm::vec3(variant.uv < 0 ? glm::vec2(0) : all_.uvs[variant.uv], 1)});
+         uv_transforms_[variant.material] *
+             glm::vec3(variant.uv < 0 ? glm::vec2(0) : all_.uvs[variant.uv], 1)});
     return static_cast<std::uint32_t>(origins_.size() - 1);
 }
 

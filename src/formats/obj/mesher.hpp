@@ -12,7 +12,6 @@ namespace cubist::obj {
 /// What the statements before a face have set.
 struct FaceState {
     std::uint32_t material = 0;
-    glm::mat3x2 uv_transform{1};
     /// 0 is flat.
     std::uint32_t smoothing = 0;
     BoneIndex bone = no_bone;
@@ -21,8 +20,9 @@ struct FaceState {
 /// Turns faces into indexed triangles. Corners that agree share a vertex.
 class Mesher {
 public:
-    /// Takes the chunks' positions, colours, UVs and normals.
-    Mesher(std::span<Chunk> chunks, LoadContext& context);
+    /// Takes the chunks' positions, colours, UVs and normals. Each material has a UV transform.
+    Mesher(std::span<Chunk> chunks, std::span<const glm::mat3x2> uv_transforms,
+           LoadContext& context);
 
     /// Adds the faces of a chunk from `first` to before `last`. All must be given, in order.
     void add_faces(std::size_t chunk, std::size_t first, std::size_t last, const FaceState& state);
@@ -37,7 +37,7 @@ private:
         int uv = -1;
         int normal = -1;
         std::uint32_t smoothing = 0;
-        std::uint16_t material = 0;
+        std::uint32_t material = 0;
         BoneIndex bone = no_bone;
 
         bool operator==(const Variant&) const = default;
@@ -57,6 +57,7 @@ private:
     };
 
     void add_face(Chunk& chunk, const Face& face, Triple before, const FaceState& state);
+    void split_face(const Chunk& chunk, const Face& face);
     /// `kind` is a component of `Triple`.
     void report_missing(int kind, int written, const std::string& place);
     /// From 0, with -1 for an absent UV or normal.
@@ -64,22 +65,22 @@ private:
                                   const Face& face);
     [[nodiscard]] std::uint32_t vertex_for(const Triple& corner, glm::vec3 face_normal,
                                            const FaceState& state);
-    [[nodiscard]] std::uint32_t add_vertex(const Origin& origin, glm::vec3 face_normal,
-                                           const FaceState& state);
+    [[nodiscard]] std::uint32_t add_vertex(const Origin& origin, glm::vec3 face_normal);
     [[nodiscard]] glm::vec3& normal_sum(int position, std::uint32_t smoothing);
     [[nodiscard]] std::vector<Rgba> vertex_colors() const;
 
     std::span<Chunk> chunks_;
+    std::span<const glm::mat3x2> uv_transforms_;
     LoadContext& context_;
     Chunk all_;
     Triple counts_{0};
     /// For each chunk, how many elements come before it.
     std::vector<Triple> counts_before_;
     std::size_t next_corner_ = 0;
-    std::size_t triangle_count_ = 0;
-    // Each is a warning only once.
+    /// How many more corners the splitting of concave faces may look at.
+    std::size_t steps_left_ = 0;
+    /// It is a warning only once.
     bool has_bad_indices_ = false;
-    bool has_short_faces_ = false;
 
     FlatMesh mesh_;
     std::vector<Origin> origins_;

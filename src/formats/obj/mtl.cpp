@@ -1,6 +1,5 @@
 #include "formats/obj/mtl.hpp"
 
-#include "base/failure.hpp"
 #include "base/text.hpp"
 #include "formats/obj/lines.hpp"
 
@@ -8,6 +7,8 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
+#include <limits>
 #include <sstream>
 
 // tinyobjloader knows one spelling of each statement, and takes a file name for an option's absent
@@ -26,13 +27,18 @@ std::string_view usual_spelling(std::string_view keyword) {
     return found == used.end() ? std::string_view() : *found;
 }
 
+bool is_float(std::string_view word) {
+    const std::optional<double> number = parse_number(word);
+    return number && std::abs(*number) <= std::numeric_limits<float>::max();
+}
+
 /// Takes up to three numbers from `words`, and gives three. Without a `filler`, the last repeats.
 std::string take_three_numbers(std::string_view& words, std::string_view filler) {
     std::string numbers;
     std::string_view last = "1";
     for (int i = 0; i < 3; ++i) {
         std::string_view rest = words;
-        if (const std::string_view word = take_word(rest); parse_number(word)) {
+        if (const std::string_view word = take_word(rest); is_float(word)) {
             last = word;
             words = rest;
         } else if (!filler.empty()) {
@@ -55,7 +61,9 @@ std::string with_full_options(std::string_view words) {
             take_three_numbers(rest, {});
         } else if (word.starts_with('-') && !trimmed(rest).empty()) {
             const std::string_view value = take_word(rest);
-            options += word == "-clamp" || word == "-bm" ? fmt::format(" {} {}", word, value) : "";
+            options += word == "-clamp" || (word == "-bm" && is_float(value))
+                           ? fmt::format(" {} {}", word, value)
+                           : "";
         } else {
             return fmt::format("{} {}", options, trimmed(words));
         }
@@ -65,28 +73,51 @@ std::string with_full_options(std::string_view words) {
 
 } // namespace
 
-std::vector<tinyobj::material_t> parse_mtl(Bytes file, const Limits& limits) {
+void split_mtl(Bytes file, FunctionRef<void(std::string_view, std::string_view)> add) {
     Bytes text = plain_text(std::move(file));
-    std::stringstream tidy;
-    std::size_t count = 0;
+    std::string_view name;
+    std::string statements;
+    const auto end_material = [&] {
+        if (!name.empty()) {
+            add(name, statements);
+        }
+        statements.clear();
+    };
     for (Lines lines(text); lines.next();) {
         const std::string_view keyword = usual_spelling(lines.keyword());
-        std::string_view words = trimmed(lines.arguments());
         if (keyword == "newmtl") {
-            check_limit(++count, limits.bones, "materials", "bones");
-            tidy << "newmtl " << words << "\nKd 1 1 1\nPr -1\n";
-        } else if (keyword == "Kd" || keyword == "Ke") {
+            end_material();
+            name = trimmed(lines.arguments());
+        } else if (!keyword.empty()) {
+            statements.append(keyword).append(" ").append(trimmed(lines.arguments())) += '\n';
+        }
+    }
+    end_material();
+}
+
+tinyobj::material_t parse_material(std::string_view name, std::string_view statements) {
+    // Of each statement only the last counts.
+    std::map<std::string_view, std::string_view> latest{{"Kd", "1"}, {"Pr", "-1"}};
+    for (std::string_view words : split(statements, '\n')) {
+        const std::string_view keyword = take_word(words);
+        latest[keyword] = trimmed(words.substr(0, words.find('\r')));
+    }
+    std::stringstream tidy;
+    tidy << "newmtl m\n";
+    for (auto [keyword, words] : latest) {
+        if (keyword == "Kd" || keyword == "Ke") {
             tidy << keyword << take_three_numbers(words, {}) << '\n';
         } else if (keyword.size() > 2) {
             tidy << keyword << with_full_options(words) << '\n';
-        } else if (!keyword.empty() && parse_number(words.substr(0, words.find_first_of(" \t")))) {
-            tidy << keyword << ' ' << words << '\n';
+        } else if (const std::string_view number = take_word(words); is_float(number)) {
+            tidy << keyword << ' ' << number << '\n';
         }
     }
     std::map<std::string, int> indices;
     std::vector<tinyobj::material_t> materials;
     tinyobj::LoadMtl(&indices, &materials, &tidy, nullptr, nullptr);
-    return materials;
+    materials.at(0).name = name;
+    return std::move(materials[0]);
 }
 
 } // namespace cubist::obj

@@ -1,14 +1,18 @@
 #pragma once
 
 #include "cubist/base/files.hpp"
-#include "cubist/base/limits.hpp"
+#include "cubist/base/function_ref.hpp"
 #include "formats/obj/tinyobj.hpp"
 
-#include <vector>
+#include <string_view>
 
 namespace cubist::obj {
 
+/// Gives `add` the name and the statements of each material.
+void split_mtl(Bytes file, FunctionRef<void(std::string_view, std::string_view)> add);
+
 /// An absent `Kd` is white, and an absent `Pr` is negative.
-[[nodiscard]] std::vector<tinyobj::material_t> parse_mtl(Bytes file, const Limits& limits);
+[[nodiscard]] tinyobj::material_t parse_material(std::string_view name,
+                                                 std::string_view statements);
 
 } // namespace cubist::obj

@@ -125,6 +125,7 @@ private:
         }
         const auto [entry, is_new] = masked_.try_emplace({texture.name, mask->name});
         if (is_new) {
+            or_throw(context_.spend_pixels(texture.image->pixels.size()));
             entry->second = masked(texture, *mask);
         }
         return entry->second;

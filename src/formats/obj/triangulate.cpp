@@ -61,7 +61,7 @@ public:
         std::ranges::sort(by_x_, {}, [this](std::uint32_t i) { return ring_[i].point.x; });
     }
 
-    void run() {
+    std::size_t run() {
         for (std::uint32_t i = 0; i < ring_.size(); ++i) {
             drop_spikes(i);
         }
@@ -77,6 +77,7 @@ public:
                 clip(i);
             }
         }
+        return steps_;
     }
 
 private:
@@ -105,7 +106,7 @@ private:
         }
     }
 
-    [[nodiscard]] bool is_ear(std::uint32_t index) const {
+    [[nodiscard]] bool is_ear(std::uint32_t index) {
         const Corner& tip = ring_[index];
         if (turn_at(tip) <= 0) {
             return false;
@@ -115,6 +116,7 @@ private:
         const auto x_of = [this](std::uint32_t i) { return ring_[i].point.x; };
         for (auto i = std::ranges::lower_bound(by_x_, low.x, {}, x_of);
              i != by_x_.end() && x_of(*i) <= high.x; ++i) {
+            ++steps_;
             const Corner& other = ring_[*i];
             if (other.is_present && *i != index && other.point.y >= low.y &&
                 other.point.y <= high.y && blocks(other, tip)) {
@@ -169,6 +171,7 @@ private:
 
     std::vector<glm::uvec3>& triangles_;
     std::size_t remaining_;
+    std::size_t steps_ = 0;
     std::vector<Corner> ring_;
     std::vector<std::uint32_t> by_x_;
     std::vector<std::uint32_t> waiting_;
@@ -186,18 +189,18 @@ glm::dvec3 area_vector(std::span<const glm::vec3> corners) {
     return sum;
 }
 
-void triangulate(std::span<const glm::vec3> corners, std::vector<glm::uvec3>& triangles) {
+std::size_t triangulate(std::span<const glm::vec3> corners, std::vector<glm::uvec3>& triangles) {
     triangles.clear();
     if (corners.size() > 3) {
         const Flattening flatten(area_vector(corners));
         if (!is_convex(corners, flatten)) {
-            EarClipper(corners, flatten, triangles).run();
-            return;
+            return EarClipper(corners, flatten, triangles).run();
         }
     }
     for (std::uint32_t i = 2; i < corners.size(); ++i) {
         triangles.emplace_back(0, i - 1, i);
     }
+    return 0;
 }
 
 } // namespace cubist::obj

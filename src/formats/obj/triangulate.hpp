@@ -14,7 +14,8 @@ namespace cubist::obj {
 /// Replaces `triangles` with places in `corners`, wound as the polygon is.
 ///
 /// A convex polygon is split from its first corner. The outline may touch itself, as it does along
-/// a bridge to a hole. One that crosses itself gives some triangles, in bounded time.
-void triangulate(std::span<const glm::vec3> corners, std::vector<glm::uvec3>& triangles);
+/// a bridge to a hole. One that crosses itself gives some triangles, in bounded time. Returns
+/// how many corners it had to compare with an ear, which can be the square of their number.
+std::size_t triangulate(std::span<const glm::vec3> corners, std::vector<glm::uvec3>& triangles);
 
 } // namespace cubist::obj

@@ -80,9 +80,12 @@ TEST(Obj, AFileGivesTheSameHoweverItWasSaved) {
 
 TEST(Obj, ReadsUtf16) {
     Bytes wide = "\xFF\xFE";
+    Bytes big_endian = "\xFE\xFF";
     for (const char letter : square_corners + "f 1 2 3 4\n") {
         wide += {letter, '\0'};
+        big_endian += {'\0', letter};
     }
+    EXPECT_FLOAT_EQ(Surface(load_obj(big_endian)).area(), 1);
     EXPECT_FLOAT_EQ(Surface(load_obj(wide)).area(), 1);
 }
 
@@ -120,7 +123,7 @@ TEST(Obj, GroupsBecomeBones) {
 
 TEST(Obj, StateAndLineNumbersCarryOverThePiecesOfALargeFile) {
     std::string text = "mtllib a.mtl\nusemtl skin\n";
-    constexpr int rows = 30'000;
+    constexpr int rows = 60'000;
     for (int y = 0; y < rows; ++y) {
         text += fmt::format("v 0.000000 {0} 0.000000\nv 1.000000 {0} 0.000000\nv 0.000000 {1} \\\n"
                             "0.000000\nf -3 -2 -1\n",
@@ -130,8 +133,35 @@ TEST(Obj, StateAndLineNumbersCarryOverThePiecesOfALargeFile) {
         load({{model_key, text}, {"demo:models/a.mtl", "newmtl skin"}}, model_key);
     EXPECT_FLOAT_EQ(Surface(model).area(), rows / 2.0F);
     EXPECT_THAT(model->materials, SizeIs(1));
-    EXPECT_THAT(problems_of(text + "v 1 2\n"), HasSubstr("line 150003: expected three"));
-    EXPECT_THAT(problems_of(text + "f 1 2 0\n"), HasSubstr("line 150003: there is no vertex 0"));
+    EXPECT_THAT(problems_of(text + "v 1 2\n"), HasSubstr("line 300003: expected three"));
+    EXPECT_THAT(problems_of(text + "f 1 2 0\n"), HasSubstr("line 300003: there is no vertex 0"));
+}
+
+TEST(Obj, AStatementMayBeLongerThanWhatIsReadAtATime) {
+    const std::string blanks(9U << 20U, ' ');
+    EXPECT_FLOAT_EQ(Surface(load_obj(square_corners + "f 1 2" + blanks + "\\\n3 4\n")).area(), 1);
+}
+
+TEST(Obj, OfSettingsWithNoFaceBetweenThemTheLastCounts) {
+    const ModelPtr model =
+        load_obj(square_corners + "g a\ns 1\ng b\nf 1 2 3\ng c\ns 2\ng d\nf 1 3 4\n");
+    ASSERT_THAT(model->skeleton.bones, SizeIs(2));
+    EXPECT_EQ(model->skeleton.bones[0].name + model->skeleton.bones[1].name, "bd");
+}
+
+TEST(ObjMaterial, ANumberTooLargeToHoldIsLeftOut) {
+    const Material material =
+        material_of("Kd 1e300\nPm 1e300\nd 0.25\nd 0.5\nTr 1\nnorm -bm 1e300 grid.png");
+    EXPECT_THAT(material.color, is_near(glm::vec4(1, 1, 1, 0.5)));
+    EXPECT_EQ(material.surface.metallic, 0);
+    EXPECT_EQ(material.surface.normal_map.strength, 1);
+}
+
+TEST(ObjMaterial, AnEmissiveMapGlowsAndKeepsItsOwnScale) {
+    const Material lamp = material_of("map_Kd -s 2 2 grid.png\nmap_Ke -s 4 2 grid.png");
+    EXPECT_THAT(lamp.surface.emissive, is_near(1, 1, 1));
+    EXPECT_THAT(lamp.surface.emissive_map.uv_transform * glm::vec3(1, 0.25, 1),
+                is_near(glm::vec2(2, 0.25)));
 }
 
 TEST(ObjMaterial, VRunsFromTheBottom) {
@@ -247,7 +277,10 @@ TEST(ObjBadInput, IsALocatedError) {
     const std::vector<std::pair<std::string, std::string>> cases{
         {"f 1 2 9", "line 5: there is no vertex 9"},
         {"f -1 -2 -5", "line 5: there is no vertex -5"},
-        {"f 1 2 x", "line 5: there is no vertex 0"},
+        {"f 1 2 x", "line 5: expected a corner such as 1/2/3, not \"x\""},
+        {"f 1 2 4294967299", "not \"4294967299\""},
+        {"f 1 2 3-1", "not \"3-1\""},
+        {"f 1 2 -2147483648", "line 5: there is no vertex -2147483648"},
         {"v nan inf 0", "line 5: expected three finite numbers"},
         {"v 0 0 1e999", "line 5: expected three finite numbers"},
         {"v 0,5 1,5 2,5", "not \"0,5 1,5 2,5\""},
@@ -284,6 +317,35 @@ TEST(ObjBadInput, AHugeConcaveFaceLoadsOrNamesTheLimit) {
     EXPECT_NEAR(Surface(load_obj(star_face(10'000))).area(), glm::two_pi<float>(), 1e-2);
     EXPECT_THAT(problems_of(star_face(20'000)), HasSubstr("Limits::polygon_corners"));
     EXPECT_THAT(problems_of(star_face(200'000)), HasSubstr("line 200001"));
+}
+
+TEST(ObjBadInput, ManyLargeConcaveFacesShareTheLimit) {
+    std::string text = star_face(2000);
+    const std::string face = text.substr(text.rfind('\n'));
+    for (int i = 0; i < 100; ++i) {
+        text += face;
+    }
+    EXPECT_THAT(problems_of(text, {.polygon_corners = 2000}),
+                HasSubstr("more work together than one of 2000 corners (Limits::polygon_corners)"));
+}
+
+TEST(ObjBadInput, AFaceOfTwoCornersIsLeftOutWithAWarning) {
+    const LoadOutcome outcome =
+        try_load({{model_key, square_corners + "f 1 2\nf 1\nf 1 2 3"}}, model_key);
+    EXPECT_FLOAT_EQ(Surface(outcome.model.value()).area(), 0.5);
+    EXPECT_THAT(problems(outcome),
+                testing::EndsWith("line 5: faces of fewer than three corners are left out"));
+}
+
+TEST(ObjBadInput, ListsOfMaterialsAndLibrariesAreLimited) {
+    const std::string faces = square_corners + "usemtl a\nf 1 2 3\nusemtl b\nf 1 2 3\n";
+    EXPECT_THAT(problems_of(faces, {.list_entries = 1}),
+                HasSubstr("2 materials pass the limit of 1"));
+    EXPECT_THAT(problems_of("mtllib a.mtl b.mtl\n" + faces, {.list_entries = 1}),
+                HasSubstr("2 material libraries"));
+    EXPECT_THAT(
+        problems(try_load(with_material("newmtl unused"), model_key, {{.list_entries = 1}})),
+        HasSubstr("Limits::list_entries"));
 }
 
 TEST(ObjBadInput, AHundredThousandGroupsLoadWithoutBones) {

@@ -1,2 +1,0 @@
-#define TINYOBJLOADER_IMPLEMENTATION
-#include "formats/obj/tinyobj.hpp"
