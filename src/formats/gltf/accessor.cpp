@@ -34,39 +34,21 @@ T component_at(const char* bytes, std::size_t index = 0) {
     return value;
 }
 
-std::size_t element_size(const AccessorLayout& layout) {
-    return static_cast<std::size_t>(tinygltf::GetComponentSizeInBytes(layout.component_type)) *
-           layout.components;
-}
-
-/// Where `layout`'s elements start in `view`, if they all lie inside it.
-const char* first_element(const AccessorLayout& layout, std::size_t stride, std::string_view view,
-                          const Place& place, std::string_view member) {
-    if (layout.count == 0) {
-        return nullptr;
-    }
-    if (layout.offset + (layout.count - 1) * stride + element_size(layout) > view.size()) {
-        place.fail(member, fmt::format("{} elements run past the end of a buffer view of {} bytes",
-                                       layout.count, view.size()));
-    }
-    return view.data() + layout.offset;
-}
-
-/// One of the two packed lists of a sparse accessor.
-const char* sparse_list(const AccessorLayout& list, const Buffers& buffers, const Place& place,
-                        std::string_view member) {
-    return first_element(list, element_size(list), buffers.view(list.buffer_view, place, member),
-                         place, member);
-}
-
 } // namespace
 
-Accessor::Accessor(const AccessorLayout& layout, const char* data)
-    : data_(data), size_(layout.count), stride_(element_size(layout)), type_(layout.component_type),
-      components_(layout.components), normalized_(layout.normalized), is_plain_(data != nullptr) {}
+StoredAccessor::StoredAccessor(const AccessorLayout& layout, ByteRange data) : data_(data) {
+    size_ = layout.count;
+    element_size_ =
+        static_cast<std::size_t>(tinygltf::GetComponentSizeInBytes(layout.component_type)) *
+        layout.components;
+    stride_ = element_size_;
+    type_ = layout.component_type;
+    components_ = layout.components;
+    normalized_ = layout.normalized;
+}
 
-Accessor::Accessor(const Document& document, const Buffers& buffers, int index, int components,
-                   const Place& place, std::string_view member) {
+StoredAccessor::StoredAccessor(const Document& document, const Buffers& buffers, int index,
+                               int components, const Place& place, std::string_view member) {
     const Place own{"accessors", place.checked(index, document.accessors.size(), member)};
     const AccessorLayout& layout = document.accessors[own.index];
     if (layout.component_type == TINYGLTF_COMPONENT_TYPE_INT ||
@@ -77,56 +59,85 @@ Accessor::Accessor(const Document& document, const Buffers& buffers, int index, 
         place.fail(member, fmt::format("expected an accessor of {} components, not {}", components,
                                        layout.components));
     }
-    *this = Accessor(layout, nullptr);
+    *this = StoredAccessor(layout, {});
     if (layout.buffer_view >= 0) {
-        const std::string_view view = buffers.view(layout.buffer_view, own, "bufferView");
+        const ByteRange view = buffers.view(layout.buffer_view, own, "bufferView");
         if (const std::size_t stride = document.buffer_views[layout.buffer_view].stride) {
             stride_ = stride;
         }
-        data_ = first_element(layout, stride_, view, own, {});
+        data_ = range_in(view, layout.offset, own, {});
     }
     if (layout.sparse.isSparse) {
         read_sparse(layout, buffers, own);
     }
-    is_plain_ = data_ != nullptr && replacements_.empty();
 }
 
-void Accessor::read_sparse(const AccessorLayout& layout, const Buffers& buffers,
-                           const Place& place) {
+ByteRange StoredAccessor::range_in(ByteRange view, std::size_t offset, const Place& place,
+                                   std::string_view member) const {
+    if (size_ == 0) {
+        return {};
+    }
+    const std::size_t length = (size_ - 1) * stride_ + element_size_;
+    if (offset + length > view.size()) {
+        place.fail(member, fmt::format("{} elements run past the end of a buffer view of {} bytes",
+                                       size_, view.size()));
+    }
+    return view.slice(offset, length);
+}
+
+void StoredAccessor::read_sparse(const AccessorLayout& layout, const Buffers& buffers,
+                                 const Place& place) {
     const auto& sparse = layout.sparse;
     const auto count = static_cast<std::size_t>(sparse.count);
-    const AccessorLayout keys{sparse.indices.bufferView,
-                              sparse.indices.componentType,
-                              1,
-                              false,
-                              static_cast<std::size_t>(sparse.indices.byteOffset),
-                              count};
-    if (!Accessor(keys, nullptr).is_unsigned() || count > size_) {
+    StoredAccessor keys(
+        {.component_type = sparse.indices.componentType, .components = 1, .count = count}, {});
+    if (!keys.is_unsigned() || count > size_) {
         place.fail("sparse", "expected unsigned indices, and no more than there are elements");
     }
-    const Accessor key_list(keys, sparse_list(keys, buffers, place, "sparse/indices"));
-    AccessorLayout values = layout;
-    values.buffer_view = sparse.values.bufferView;
-    values.offset = sparse.values.byteOffset;
-    values.count = count;
-    const char* value = sparse_list(values, buffers, place, "sparse/values");
+    keys.data_ = keys.range_in(buffers.view(sparse.indices.bufferView, place, "sparse/indices"),
+                               sparse.indices.byteOffset, place, "sparse/indices");
+    const StoredAccessor values(
+        {.component_type = type_, .components = components_, .count = count}, {});
+    const ByteRange value_bytes =
+        values.range_in(buffers.view(sparse.values.bufferView, place, "sparse/values"),
+                        sparse.values.byteOffset, place, "sparse/values");
 
-    buffers.count_sparse(count * sizeof(Replacement));
+    place.locate_failure([&] { buffers.budget().spend(count * sizeof(Replacement)); });
+    sparse_values_ = value_bytes.read();
     std::vector<std::uint32_t> elements(count);
-    key_list.copy_indices(elements);
+    keys.read().copy_indices(elements);
     replacements_.reserve(count);
     for (const std::uint32_t index : elements) {
         if (index >= size_) {
             place.fail("sparse/indices",
                        fmt::format("index {} is out of range: there are {}", index, size_));
         }
-        replacements_.emplace_back(index, value);
-        value += element_size(layout);
+        replacements_.emplace_back(index,
+                                   &sparse_values_.bytes[replacements_.size() * element_size_]);
     }
-    std::ranges::sort(replacements_);
+    if (!std::ranges::is_sorted(replacements_)) {
+        std::ranges::sort(replacements_);
+    }
 }
 
-bool Accessor::is_unsigned() const {
+Accessor StoredAccessor::read(std::size_t first, std::size_t count) const {
+    Accessor part;
+    static_cast<Elements&>(part) = static_cast<const Elements&>(*this);
+    part.size_ = std::min(count, size_ - std::min(first, size_));
+    if (part.size_ > 0 && data_.size() > 0) {
+        part.data_ =
+            data_.slice(first * stride_, (part.size_ - 1) * stride_ + element_size_).read();
+    }
+    for (auto next = std::ranges::lower_bound(replacements_, first, {}, &Replacement::first);
+         next != replacements_.end() && next->first < first + part.size_; ++next) {
+        part.replacements_.emplace_back(next->first - first, next->second);
+    }
+    part.sparse_values_ = sparse_values_;
+    part.is_plain_ = !part.is_mostly_zero() && part.replacements_.empty();
+    return part;
+}
+
+bool Elements::is_unsigned() const {
     return type_ == TINYGLTF_COMPONENT_TYPE_UNSIGNED_BYTE ||
            type_ == TINYGLTF_COMPONENT_TYPE_UNSIGNED_SHORT ||
            type_ == TINYGLTF_COMPONENT_TYPE_UNSIGNED_INT;
@@ -143,7 +154,7 @@ const char* Accessor::element(std::size_t index) const {
     if (found != replacements_.end() && found->first == index) {
         return found->second;
     }
-    return data_ == nullptr ? nullptr : data_ + index * stride_;
+    return is_mostly_zero() ? nullptr : &data_.bytes[index * stride_];
 }
 
 void Accessor::convert(std::size_t index, int first, std::span<float> target) const {
@@ -167,7 +178,7 @@ void Accessor::copy_indices(std::span<std::uint32_t> target) const {
     with_component_type(type_, [&]<class T>(T) {
         if constexpr (std::is_unsigned_v<T>) {
             for (std::size_t i = 0; i < target.size(); ++i) {
-                const char* bytes = is_plain_ ? data_ + i * stride_ : element(i);
+                const char* bytes = is_plain_ ? data_.bytes.data() + i * stride_ : element(i);
                 target[i] = bytes == nullptr ? 0 : component_at<T>(bytes);
             }
         }

@@ -59,8 +59,10 @@ public:
           const tinygltf::AnimationSampler& source, Channel channel, const Place& place)
         : place_(place), channel_(channel),
           interpolation_(interpolation_of(source.interpolation, place)),
-          times_(document, buffers, source.input, 1, place, "input"),
-          values_(document, buffers, source.output, components_of(channel), place, "output") {}
+          times_(StoredAccessor(document, buffers, source.input, 1, place, "input").read()),
+          values_(StoredAccessor(document, buffers, source.output, components_of(channel), place,
+                                 "output")
+                      .read()) {}
 
     [[nodiscard]] std::size_t size() const { return times_.size(); }
 
@@ -145,8 +147,10 @@ struct ClipReader {
         key_count += curve.size() * lanes;
         check_limit(key_count, context.limits().keyframes, "keys", "keyframes");
         for (std::size_t lane = 0; lane < lanes && curve.size() > 0; ++lane) {
-            clip.tracks.push_back({.target = is_morph ? model.morphs[node.first_morph + lane].name
-                                                      : model.skeleton.bones[node.bone].name,
+            const std::string& target = is_morph ? model.morphs[node.first_morph + lane].name
+                                                 : model.skeleton.bones[node.bone].name;
+            buffers.budget().spend(sizeof(Track) + target.size() + curve.size() * sizeof(Keyframe));
+            clip.tracks.push_back({.target = target,
                                    .channel = *channel,
                                    .absolute = true,
                                    .keys = curve.keys(lane, lanes)});
@@ -166,7 +170,8 @@ void read_clips(const Document& document, const Buffers& buffers, std::span<cons
         Clip clip{.name = names.take(animation.name.empty() ? std::to_string(i) : animation.name),
                   .loop = loop_mode_of(animation.extras)};
         for (std::size_t channel = 0; channel < animation.channels.size(); ++channel) {
-            reader.add_channel(animation, {"animations", i, "channels", channel}, clip);
+            const Place place{"animations", i, "channels", channel};
+            place.locate_failure([&] { reader.add_channel(animation, place, clip); });
         }
         model.animations.clips.push_back(std::make_shared<const Clip>(std::move(clip)));
     }

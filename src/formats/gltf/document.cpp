@@ -18,6 +18,14 @@ void Place::fail(std::string_view member, std::string message) const {
     fail_at(str(member), std::move(message));
 }
 
+void Place::locate_failure(FunctionRef<void()> work) const {
+    Result<void> result = guarded(work);
+    if (!result && result.error().place.empty()) {
+        result.error().place = str();
+    }
+    or_throw(std::move(result));
+}
+
 std::size_t Place::checked(int reference, std::size_t size, std::string_view member) const {
     if (reference < 0) {
         fail(member, "expected an index");

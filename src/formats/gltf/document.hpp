@@ -1,7 +1,8 @@
 #pragma once
 
-#include "cubist/base/limits.hpp"
+#include "cubist/base/function_ref.hpp"
 #include "cubist/base/math.hpp"
+#include "formats/gltf/budget.hpp"
 
 #include <deque>
 #include <optional>
@@ -27,6 +28,9 @@ struct Place {
 
     [[nodiscard]] std::string str(std::string_view member = {}) const;
     [[noreturn]] void fail(std::string_view member, std::string message) const;
+
+    /// Runs `work`, and is the place of a failure that has none.
+    void locate_failure(FunctionRef<void()> work) const;
 
     /// `reference`, the value of `member`, if it is a place in a list of `size`.
     [[nodiscard]] std::size_t checked(int reference, std::size_t size,
@@ -131,6 +135,6 @@ struct Document {
 };
 
 /// Reads no other file, and decodes no buffer or image.
-[[nodiscard]] Document parse_document(std::string_view text, const Limits& limits);
+[[nodiscard]] Document parse_document(std::string_view text, const Limits& limits, Budget& budget);
 
 } // namespace cubist::gltf

@@ -25,6 +25,7 @@ struct DracoMesh {
 };
 
 /// `packed` is the primitive's extension, and `bytes` the buffer view that it names.
-[[nodiscard]] DracoMesh decode_draco(std::string_view bytes, const Extension& packed);
+[[nodiscard]] DracoMesh decode_draco(std::string_view bytes, const Extension& packed,
+                                     Budget& budget);
 
 } // namespace cubist::gltf

@@ -1,60 +1,17 @@
 #include "formats/gltf/geometry.hpp"
 
 #include "base/failure.hpp"
-#include "cubist/model/model_builder.hpp"
+#include "formats/gltf/instances.hpp"
 #include "formats/gltf/primitive.hpp"
 #include "model/names.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <atomic>
 #include <utility>
 
 namespace cubist::gltf {
 namespace {
-
-/// A node's GPU instances.
-class Instances {
-public:
-    Instances(const Document& document, const Buffers& buffers, std::size_t node) {
-        const Place place{"nodes", node};
-        const Extension attributes = Extension(document.nodes[node].extensions,
-                                               "EXT_mesh_gpu_instancing", place)["attributes"];
-        const auto read = [&](std::string_view name, int components) -> Accessor {
-            const Extension index = attributes[name];
-            if (!index) {
-                return {};
-            }
-            Accessor values(document, buffers, index.whole(), components, place, index.path());
-            if (count_.value_or(values.size()) != values.size()) {
-                index.fail("the attributes differ in length");
-            }
-            count_ = values.size();
-            return values;
-        };
-        translations_ = read("TRANSLATION", 3);
-        rotations_ = read("ROTATION", 4);
-        scales_ = read("SCALE", 3);
-    }
-
-    /// A node without instances is drawn once.
-    [[nodiscard]] std::size_t size() const { return count_.value_or(1); }
-
-    [[nodiscard]] std::optional<Affine> at(std::size_t index) const {
-        if (!count_) {
-            return std::nullopt;
-        }
-        return Affine::compose(translations_.at<3>(index), rotation_of(rotations_.at<4>(index)),
-                               scales_.empty() ? glm::vec3(1) : scales_.at<3>(index));
-    }
-
-private:
-    std::optional<std::size_t> count_;
-    Accessor translations_;
-    Accessor rotations_;
-    Accessor scales_;
-};
 
 /// One primitive, as one node shows it.
 struct Draw {
@@ -64,6 +21,7 @@ struct Draw {
     std::uint32_t material = 0;
     bool is_skinned = false;
     bool shares_vertices = false;
+    Primitive::Size declared;
 };
 
 /// How many of a mesh's primitives read each accessor of positions.
@@ -89,17 +47,20 @@ std::string target_name(const tinygltf::Mesh& mesh, std::size_t target, std::str
     return fmt::format("{}.target{}", bone, target);
 }
 
+/// What finding the accessors of a primitive or target costs the budget, however small they are.
+constexpr std::size_t lookup_cost = 256;
+
 class GeometryReader {
 public:
     GeometryReader(const Document& document, const Buffers& buffers, std::span<NodeRole> nodes,
                    Materials& materials, Model& model, LoadContext& context)
         : document_(document), buffers_(buffers), nodes_(nodes), materials_(materials),
-          model_(model), context_(context), limits_(context.limits()) {}
+          model_(model), context_(context), limits_(context.limits()), budget_(buffers.budget()) {}
 
     void read() {
         for (std::size_t node = 0; node < nodes_.size(); ++node) {
             if (nodes_[node].is_shown && document_.nodes[node].mesh >= 0) {
-                plan(node);
+                Place{"nodes", node}.locate_failure([&] { plan(node); });
             }
         }
         decompress();
@@ -109,7 +70,7 @@ public:
         mesh.indices.reserve(planned_.indices);
         std::ranges::stable_sort(draws_, {}, &Draw::material);
         for (const Draw& draw : draws_) {
-            append(draw);
+            draw.place.locate_failure([&] { append(draw); });
         }
         if (!mesh.colors.empty()) {
             mesh.colors.resize(mesh.vertices.size(), Rgba(255));
@@ -123,6 +84,12 @@ private:
     void check_size(Primitive::Size size) const {
         check_limit(size.vertices, limits_.vertices, "vertices", "vertices");
         check_limit(size.indices / 3, limits_.triangles, "triangles", "triangles");
+    }
+
+    [[nodiscard]] std::size_t bytes_for(Primitive::Size size) const {
+        const std::size_t binding =
+            document_.skins.empty() ? sizeof(PaletteIndex) : sizeof(SkinWeights);
+        return size.vertices * (sizeof(Vertex) + binding) + size.indices * sizeof(std::uint32_t);
     }
 
     [[nodiscard]] bool has_triangles(const tinygltf::Primitive& source, const Place& place) {
@@ -142,8 +109,7 @@ private:
         const tinygltf::Mesh& mesh = document_.meshes[index];
         const std::size_t copies = Instances(document_, buffers_, node).size();
         check_limit(copies, limits_.vertices, "instances", "vertices");
-        primitive_count_ += mesh.primitives.size();
-        check_limit(primitive_count_, limits_.archive_entries, "primitives", "archive_entries");
+        budget_.spend(mesh.primitives.size() * lookup_cost);
 
         const std::map<int, int> uses = position_uses(mesh);
         for (std::size_t i = 0; i < mesh.primitives.size(); ++i) {
@@ -161,9 +127,11 @@ private:
             planned_.vertices += size.vertices * copies;
             planned_.indices += size.indices * copies;
             check_size(planned_);
+            budget_.spend(copies *
+                          (bytes_for(size) + (1 + primitive.targets.size()) * lookup_cost));
             const bool is_skinned = source.skin >= 0 && primitive.attributes.contains("JOINTS_0");
             draws_.push_back({node, &primitive, place, materials_.use(primitive.material, place),
-                              is_skinned, shares});
+                              is_skinned, shares, size});
             if (is_skinned) {
                 use_skin(node);
             }
@@ -187,13 +155,15 @@ private:
     void add_morphs(std::size_t node, const tinygltf::Mesh& mesh, std::size_t count) {
         NodeRole& role = nodes_[node];
         role.first_morph = model_.morphs.size() - role.morph_count;
-        check_limit(role.first_morph + count, limits_.bones, "morphs", "bones");
+        check_limit(role.first_morph + count, limits_.list_entries, "morphs", "list_entries");
         const std::vector<double>& own = document_.nodes[node].weights;
         const std::vector<double>& weights = own.empty() ? mesh.weights : own;
         for (std::size_t& target = role.morph_count; target < count; ++target) {
+            const std::string name =
+                target_name(mesh, target, model_.skeleton.bones[role.bone].name);
+            budget_.spend(sizeof(Morph) + 2 * name.size());
             model_.morphs.push_back(
-                {morph_names_.take(
-                     target_name(mesh, target, model_.skeleton.bones[role.bone].name)),
+                {morph_names_.take(name),
                  target < weights.size() ? static_cast<float>(weights[target]) : 0});
         }
     }
@@ -210,10 +180,11 @@ private:
             const Draw& draw = *compressed[i];
             const Extension packed(draw.source->extensions, draco_extension, draw.place);
             const Extension view = packed["bufferView"];
-            DracoMesh& mesh = draco_.at(draw.source);
-            mesh = decode_draco(buffers_.view(view.whole(), draw.place, view.path()), packed);
-            check_limit(decoded_corners_ += mesh.indices.layout.count, 3 * limits_.triangles,
-                        "corners", "triangles");
+            const ByteRange bytes = buffers_.view(view.whole(), draw.place, view.path());
+            draw.place.locate_failure([&] {
+                budget_.spend(bytes.size());
+                draco_.at(draw.source) = decode_draco(bytes.read().bytes, packed, budget_);
+            });
         });
     }
 
@@ -227,7 +198,9 @@ private:
         }
         Primitive primitive(document_, buffers_, *draw.source, draw.place, draw.shares_vertices,
                             draco == draco_.end() ? nullptr : &draco->second);
-        // Draco data may hold no triangle, whatever the accessors declare.
+        // Draco data may hold more than the accessors declare, or no triangle.
+        const std::size_t needed = bytes_for(primitive.size());
+        budget_.spend(instances.size() * (needed - std::min(needed, bytes_for(draw.declared))));
         for (std::size_t i = 0; i < instances.size() && primitive.size().indices > 0; ++i) {
             append_copy(draw, primitive, instances.at(i));
         }
@@ -270,12 +243,7 @@ private:
         std::vector<VertexOffset>& offsets =
             model_.morphs[nodes_[draw.node].first_morph + target].vertices;
         const std::size_t first = offsets.size();
-        const std::size_t read = primitive.append_target(
-            target, materials_.uv_sources(draw.material), model_.mesh, offsets);
-        target_bytes_ += (read + 1) * sizeof(glm::vec3);
-        offset_count_ += offsets.size() - first;
-        check_limit(target_bytes_, limits_.file_bytes, "bytes of morph targets", "file_bytes");
-        check_limit(offset_count_, limits_.vertices, "morph offsets", "vertices");
+        primitive.append_target(target, materials_.uv_sources(draw.material), model_.mesh, offsets);
         if (instance) {
             const glm::mat3 turn = glm::mat3_cast(instance->rotation());
             for (VertexOffset& offset : std::span(offsets).subspan(first)) {
@@ -307,19 +275,14 @@ private:
     Model& model_;
     LoadContext& context_;
     const Limits& limits_;
+    Budget& budget_;
 
     std::vector<Draw> draws_;
     std::map<int, JointRange> skins_;
     std::map<const tinygltf::Primitive*, DracoMesh> draco_;
     UniqueNames morph_names_;
     bool has_lines_ = false;
-
-    // Sharing lets a small file ask for much, so all of it is counted against the limits.
     Primitive::Size planned_;
-    std::size_t primitive_count_ = 0;
-    std::atomic<std::size_t> decoded_corners_ = 0;
-    std::size_t target_bytes_ = 0;
-    std::size_t offset_count_ = 0;
 };
 
 } // namespace

@@ -59,8 +59,8 @@ bool is_whole(double number) {
 /// nlohmann's SAX interface.
 class ObjectStream {
 public:
-    ObjectStream(std::string_view text, const Limits& limits, ObjectSink sink)
-        : text_(text), limits_(limits), sink_(sink) {}
+    ObjectStream(std::string_view text, const Limits& limits, Budget& budget, ObjectSink sink)
+        : text_(text), limits_(limits), budget_(budget), sink_(sink) {}
 
     [[nodiscard]] json take_root() { return std::move(root_); }
 
@@ -87,7 +87,8 @@ public:
     bool end_array() { return close(); }
 
     bool end_object() {
-        if (levels_.size() == 3 && levels_[1].value->is_array()) {
+        if (levels_.size() == 3 && levels_[1].value->is_array() &&
+            levels_[1].expected != Expected::nothing) {
             sink_(levels_[0].member, levels_[1].items, *levels_[2].value);
             levels_[1].value->get_ref<json::array_t&>().pop_back();
         }
@@ -99,6 +100,13 @@ public:
         level.member = name;
         if (level.members_differ) {
             level.expected = expected_of(name);
+        }
+        // The root's own extensions and extras, and the rest of any extras, can be large.
+        if (levels_.size() == 1 && level.expected == Expected::anything) {
+            level.expected = Expected::nothing;
+        } else if (level.is_extras) {
+            level.expected =
+                name == "loop" || name == "targetNames" ? Expected::anything : Expected::nothing;
         }
         return true;
     }
@@ -121,6 +129,7 @@ private:
         /// Of the member or item that comes next.
         Expected expected = Expected::by_member;
         bool members_differ = false;
+        bool is_extras = false;
         std::string member;
         std::size_t items = 0;
     };
@@ -147,7 +156,19 @@ private:
             return root_ = std::move(value);
         }
         const Level& level = levels_.back();
+        if (level.expected == Expected::nothing) {
+            return value.is_array() ? ignored_array_ : ignored_object_;
+        }
+        // tinygltf's structs, and its form of any value in an extension, take hundreds of bytes.
+        constexpr std::size_t large = 384;
+        constexpr std::size_t small = 32;
+        budget_.spend(value.is_object() || level.expected == Expected::anything ? large : small);
         if (level.value->is_array()) {
+            if (level.items >= limits_.list_entries) {
+                fail_here(
+                    fmt::format("a list passes the limit of {} entries (Limits::list_entries)",
+                                limits_.list_entries));
+            }
             return level.value->get_ref<json::array_t&>().emplace_back(std::move(value));
         }
         return level.value->get_ref<json::object_t&>()[level.member] = std::move(value);
@@ -180,9 +201,7 @@ private:
         require(kind != Expected::number || value.is_number(), "expected a number");
         require(kind != Expected::flag || value.is_boolean(), "expected true or false");
         require(kind != Expected::text || value.is_string(), "expected a string");
-        if (kind != Expected::nothing) {
-            store(std::move(value));
-        }
+        store(std::move(value));
         return next_item();
     }
 
@@ -200,7 +219,10 @@ private:
         }
         const bool members_differ =
             type == json::value_t::object && (levels_.empty() || !opens_map());
-        levels_.push_back({&store(type), expected(), members_differ});
+        const bool is_extras = !levels_.empty() && levels_.back().members_differ &&
+                               levels_.back().member == "extras" &&
+                               expected() == Expected::anything;
+        levels_.push_back({&store(type), expected(), members_differ, is_extras});
         return true;
     }
 
@@ -211,15 +233,19 @@ private:
 
     std::string_view text_;
     const Limits& limits_;
+    Budget& budget_;
     ObjectSink sink_;
     json root_;
     std::vector<Level> levels_;
+    /// Stands for each object or array that is not kept.
+    json ignored_object_ = json::object();
+    json ignored_array_ = json::array();
 };
 
 } // namespace
 
-json stream_json(std::string_view text, const Limits& limits, ObjectSink sink) {
-    ObjectStream stream(text, limits, sink);
+json stream_json(std::string_view text, const Limits& limits, Budget& budget, ObjectSink sink) {
+    ObjectStream stream(text, limits, budget, sink);
     json::sax_parse(text.data(), text.data() + text.size(), &stream, json::input_format_t::json,
                     /*strict=*/true, /*ignore_comments=*/true);
     return stream.take_root();

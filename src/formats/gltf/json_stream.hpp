@@ -1,7 +1,7 @@
 #pragma once
 
 #include "cubist/base/function_ref.hpp"
-#include "cubist/base/limits.hpp"
+#include "formats/gltf/budget.hpp"
 
 #include <nlohmann/json_fwd.hpp>
 
@@ -17,6 +17,6 @@ using ObjectSink = FunctionRef<void(std::string_view, std::size_t, nlohmann::jso
 /// tinygltf silently skips a value of the wrong type, so here each value that matters is given the
 /// type that glTF asks for (`4.0` and `"4"` become `4`), or is a located error.
 [[nodiscard]] nlohmann::json stream_json(std::string_view text, const Limits& limits,
-                                         ObjectSink sink);
+                                         Budget& budget, ObjectSink sink);
 
 } // namespace cubist::gltf

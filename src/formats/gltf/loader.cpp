@@ -31,15 +31,17 @@ bool is_supported(std::string_view extension) {
 } // namespace
 
 Model load(LoadContext& context) {
-    const File file = or_throw(context.read());
-    const Container container = open_container(file.bytes);
-    const Document document = parse_document(container.json, context.limits());
+    const PartReader file(or_throw(context.packs().open(context.key())));
+    Budget budget(context.limits());
+    budget.earn(file.size());
+    const Container container = open_container(ByteRange(file));
+    const Document document = parse_document(container.json.read().bytes, context.limits(), budget);
     for (const std::string& extension : document.required_extensions) {
         if (!is_supported(extension)) {
             fail_at("/extensionsRequired", fmt::format("{} is not supported", extension));
         }
     }
-    const Buffers buffers(document, container.binary, context);
+    const Buffers buffers(document, container.binary, budget, context);
 
     Model model;
     std::vector<NodeRole> nodes = read_nodes(document, model.skeleton, context);

@@ -174,8 +174,9 @@ Texture Materials::load_image(std::size_t image, const Buffers& buffers) const {
     const std::string name = source.name.empty() ? fmt::format("image{}", image) : source.name;
     Result<Texture> texture = guarded([&] {
         if (!source.uri) {
-            return or_throw(context_.decode_texture(
-                name, buffers.view(source.buffer_view, place, "bufferView")));
+            const ByteRange view = buffers.view(source.buffer_view, place, "bufferView");
+            buffers.budget().spend(view.size());
+            return or_throw(context_.decode_texture(name, view.read().bytes));
         }
         const std::optional<Bytes> data = data_of_uri(*source.uri);
         return or_throw(data ? context_.decode_texture(name, *data)
@@ -189,6 +190,7 @@ void Materials::load_textures(const Buffers& buffers) {
         image_users_.begin(), image_users_.end());
     parallel_for(context_.executor(), images.size(), [&](std::size_t i) {
         Texture loaded = load_image(images[i].first, buffers);
+        buffers.budget().spend(loaded.name.size() * images[i].second.size());
         for (const TextureIndex user : images[i].second) {
             loaded.sampler = model_.textures[user].sampler;
             loaded.color_space = model_.textures[user].color_space;

@@ -121,7 +121,8 @@ std::size_t add_skin(const Document& document, const Buffers& buffers, std::size
     const std::vector<int>& joints = document.skins[skin].joints;
     Accessor matrices;
     if (const int index = document.skins[skin].inverseBindMatrices; index >= 0) {
-        matrices = Accessor(document, buffers, index, 16, place, "inverseBindMatrices");
+        matrices = StoredAccessor(document, buffers, index, 16, place, "inverseBindMatrices")
+                       .read(0, joints.size());
         if (matrices.size() < joints.size()) {
             place.fail("inverseBindMatrices", "there are fewer matrices than joints");
         }

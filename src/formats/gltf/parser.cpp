@@ -6,6 +6,7 @@
 #define TINYGLTF_IMPLEMENTATION
 #include "base/failure.hpp"
 #include "base/text.hpp"
+#include "cubist/model/skeleton.hpp"
 #include "formats/gltf/document.hpp"
 #include "formats/gltf/json_stream.hpp"
 
@@ -90,43 +91,42 @@ std::vector<int> parse_scene(const json& object) {
     return roots;
 }
 
-void add_object(Document& document, const Place& place, json& object, const Limits& limits) {
-    const auto add = [&place](auto& list, auto&& parsed) {
+void add_object(Document& document, const Place& place, json& object, const Limits& limits,
+                Budget& budget) {
+    const auto add = [&](auto& list, auto&& parsed) {
         if (list.size() != place.index) {
             fail_at(fmt::format("/{}", place.section), "expected one list of objects");
         }
+        budget.spend(sizeof parsed);
         list.push_back(std::forward<decltype(parsed)>(parsed));
-    };
-    // For the kinds of which `{}` is a valid object, so that a small file could hold millions.
-    const auto add_limited = [&](auto& list, auto&& parsed) {
-        check_limit(list.size() + 1, limits.bones, place.section, "bones");
-        add(list, std::forward<decltype(parsed)>(parsed));
     };
     if (place.section == "accessors") {
         add(document.accessors, parse_accessor(object, place));
     } else if (place.section == "bufferViews") {
         add(document.buffer_views, parse_view(object, place));
     } else if (place.section == "nodes") {
-        add_limited(document.nodes, parse_with(tinygltf::ParseNode, object, place));
+        check_limit(place.index + 1, std::min<std::size_t>(limits.bones, no_bone), "nodes",
+                    "bones");
+        add(document.nodes, parse_with(tinygltf::ParseNode, object, place));
     } else if (place.section == "meshes") {
-        add_limited(document.meshes, parse_with(parse_mesh, object, place));
+        add(document.meshes, parse_with(parse_mesh, object, place));
     } else if (place.section == "materials") {
-        add_limited(document.materials, parse_with(tinygltf::ParseMaterial, object, place));
+        add(document.materials, parse_with(tinygltf::ParseMaterial, object, place));
     } else if (place.section == "textures") {
-        add_limited(document.textures, parse_with(parse_texture, object, place));
+        add(document.textures, parse_with(parse_texture, object, place));
     } else if (place.section == "samplers") {
-        add_limited(document.samplers, parse_with(tinygltf::ParseSampler, object, place));
+        add(document.samplers, parse_with(tinygltf::ParseSampler, object, place));
     } else if (place.section == "skins") {
-        add_limited(document.skins, parse_with(parse_skin, object, place));
+        add(document.skins, parse_with(parse_skin, object, place));
     } else if (place.section == "animations") {
-        add_limited(document.animations,
-                    parse_with(tinygltf::ParseAnimation, with_channel_nodes(object), place));
+        add(document.animations,
+            parse_with(tinygltf::ParseAnimation, with_channel_nodes(object), place));
     } else if (place.section == "buffers") {
-        add_limited(document.buffers, parse_resource(object));
+        add(document.buffers, parse_resource(object));
     } else if (place.section == "images") {
-        add_limited(document.images, parse_resource(object));
+        add(document.images, parse_resource(object));
     } else if (place.section == "scenes") {
-        add_limited(document.scenes, parse_scene(object));
+        add(document.scenes, parse_scene(object));
     }
 }
 
@@ -143,12 +143,12 @@ void check_version(json& root) {
 
 } // namespace
 
-Document parse_document(std::string_view text, const Limits& limits) {
+Document parse_document(std::string_view text, const Limits& limits, Budget& budget) {
     Document document;
-    json root =
-        stream_json(text, limits, [&](std::string_view section, std::size_t index, json& object) {
-            add_object(document, {section, index}, object, limits);
-        });
+    json root = stream_json(text, limits, budget,
+                            [&](std::string_view section, std::size_t index, json& object) {
+                                add_object(document, {section, index}, object, limits, budget);
+                            });
     check_version(root);
     tinygltf::ParseIntegerProperty(&document.scene, nullptr, root, "scene", false);
     for (const json& name : root["extensionsRequired"]) {

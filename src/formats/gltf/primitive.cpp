@@ -12,6 +12,9 @@
 namespace cubist::gltf {
 namespace {
 
+/// How many elements are read at a time, where they are needed in order.
+constexpr std::size_t window = 16'384;
+
 Primitive::Size size_of(int mode, std::size_t positions, std::size_t elements, bool is_flat,
                         bool shares_vertices) {
     const std::size_t triangles =
@@ -24,6 +27,12 @@ std::string uv_attribute(int set) { return "TEXCOORD_" + std::to_string(set); }
 
 glm::vec3 face_normal(glm::vec3 first, glm::vec3 second, glm::vec3 third) {
     return normalize_or(glm::cross(second - first, third - first), {0, 1, 0});
+}
+
+/// Zero if there are none.
+glm::vec2 uv_at(const Accessor& coordinates, std::size_t element, const glm::mat3x2& transform) {
+    return coordinates.empty() ? glm::vec2(0)
+                               : transform * glm::vec3(coordinates.at<2>(element), 1);
 }
 
 /// Rewrites the strip or fan at the start of `corners` as the list that fills it.
@@ -92,24 +101,24 @@ Primitive::Primitive(const Document& document, const Buffers& buffers,
       mode_(draco != nullptr ? TINYGLTF_MODE_TRIANGLES : source.mode),
       shares_vertices_(shares_vertices) {
     positions_ = attribute("POSITION", 3);
-    if (positions_.is_mostly_zero() && positions_.sparse_elements().empty()) {
+    if (!positions_.has_data()) {
         place.fail("attributes/POSITION", "the accessor has no data");
     }
     normals_ = attribute("NORMAL", 3);
     if (draco != nullptr) {
-        indices_.emplace(draco->indices.layout, draco->indices.bytes.data());
+        indices_.emplace(draco->indices.layout, ByteRange(draco->indices.bytes));
     } else if (source.indices >= 0) {
         indices_.emplace(document, buffers, source.indices, 1, place, "indices");
         if (!indices_->is_unsigned() || indices_->components() != 1) {
             place.fail("indices", "expected an accessor of unsigned integers");
         }
-        if (indices_->is_mostly_zero() && indices_->sparse_elements().empty()) {
+        if (!indices_->has_data()) {
             place.fail("indices", "the accessor has no data");
         }
     }
 }
 
-Accessor Primitive::attribute(const std::string& name, int components) const {
+StoredAccessor Primitive::attribute(const std::string& name, int components) const {
     const auto found = source_.attributes.find(name);
     if (found == source_.attributes.end()) {
         return {};
@@ -127,7 +136,7 @@ Accessor Primitive::attribute(const std::string& name, int components) const {
     layout.normalized =
         document_.accessors[place_.checked(found->second, document_.accessors.size(), member)]
             .normalized;
-    return per_vertex({layout, stream->second.bytes.data()}, member);
+    return per_vertex({layout, ByteRange(stream->second.bytes)}, member);
 }
 
 Accessor Primitive::target_attribute(std::size_t target, const std::string& name,
@@ -137,10 +146,11 @@ Accessor Primitive::target_attribute(std::size_t target, const std::string& name
         return {};
     }
     const std::string member = fmt::format("targets/{}/{}", target, name);
-    return per_vertex({document_, buffers_, found->second, components, place_, member}, member);
+    return per_vertex({document_, buffers_, found->second, components, place_, member}, member)
+        .read();
 }
 
-Accessor Primitive::per_vertex(Accessor accessor, const std::string& member) const {
+StoredAccessor Primitive::per_vertex(StoredAccessor accessor, const std::string& member) const {
     if (!positions_.empty() && accessor.size() != positions_.size()) {
         place_.fail(member, fmt::format("it has {} elements, and POSITION has {}", accessor.size(),
                                         positions_.size()));
@@ -158,23 +168,27 @@ Primitive::Size Primitive::size() const {
 
 void Primitive::append_corners(std::vector<std::uint32_t>& corners, std::size_t offset) const {
     const std::size_t first = corners.size();
-    corners.resize(first + size().indices);
-    const std::span added = std::span(corners).subspan(first);
-    const std::span listed = added.first(std::min(added.size(), element_count()));
-    if (indices_) {
-        indices_->copy_indices(listed);
-    } else {
-        std::iota(listed.begin(), listed.end(), 0);
+    const std::size_t listed = std::min(size().indices, element_count());
+    for (std::size_t start = 0; start < listed; start += window) {
+        const std::size_t count = std::min(window, listed - start);
+        corners.resize(first + start + count);
+        const std::span added = std::span(corners).last(count);
+        if (indices_) {
+            indices_->read(start, count).copy_indices(added);
+        } else {
+            std::iota(added.begin(), added.end(), static_cast<std::uint32_t>(start));
+        }
+        if (const std::uint32_t last = std::ranges::max(added); last >= positions_.size()) {
+            place_.fail("indices", fmt::format("index {} is out of range: there are {} vertices",
+                                               last, positions_.size()));
+        }
+        for (std::uint32_t& corner : added) {
+            corner += static_cast<std::uint32_t>(offset);
+        }
     }
     if (mode_ != TINYGLTF_MODE_TRIANGLES) {
-        unroll(mode_, added);
-    }
-    for (std::uint32_t& corner : added) {
-        if (corner >= positions_.size()) [[unlikely]] {
-            place_.fail("indices", fmt::format("index {} is out of range: there are {} vertices",
-                                               corner, positions_.size()));
-        }
-        corner += static_cast<std::uint32_t>(offset);
+        corners.resize(first + size().indices);
+        unroll(mode_, std::span(corners).subspan(first));
     }
 }
 
@@ -192,55 +206,61 @@ void Primitive::append_used_corners(std::vector<std::uint32_t>& corners) {
 
 void Primitive::append_triangles(const UvSources& uvs, FlatMesh& mesh, Executor& executor) {
     first_vertex_ = mesh.vertices.size();
-    const Accessor coordinates = attribute(uv_attribute(uvs.set), 2);
-    const glm::mat3x2 transform(uvs.transform);
-    const auto uv_at = [&](std::size_t element) {
-        return coordinates.empty() ? glm::vec2(0)
-                                   : transform * glm::vec3(coordinates.at<2>(element), 1);
-    };
-    if (is_flat()) {
-        append_flat(uv_at, mesh);
-        return;
-    }
-    const auto append_vertices = [&] {
-        for (std::size_t i = 0, count = vertex_count(); i < count; ++i) {
-            const std::size_t element = source_of(i);
-            mesh.vertices.push_back({positions_.at<3>(element),
-                                     normalize_or(normals_.at<3>(element), {0, 1, 0}),
-                                     uv_at(element)});
-        }
-    };
     constexpr std::size_t worth_a_thread = 20'000;
-    if (shares_vertices_) {
+    if (is_flat()) {
+        append_flat(uvs, mesh);
+    } else if (shares_vertices_) {
         append_used_corners(mesh.indices);
-        append_vertices();
+        append_vertices(uvs, mesh.vertices);
     } else if (positions_.size() < worth_a_thread) {
         append_corners(mesh.indices, first_vertex_);
-        append_vertices();
+        append_vertices(uvs, mesh.vertices);
     } else {
         parallel_for(executor, 2, [&](std::size_t task) {
-            task == 0 ? append_vertices() : append_corners(mesh.indices, first_vertex_);
+            task == 0 ? append_vertices(uvs, mesh.vertices)
+                      : append_corners(mesh.indices, first_vertex_);
         });
     }
 }
 
-void Primitive::append_flat(FunctionRef<glm::vec2(std::size_t)> uv_at, FlatMesh& mesh) {
+void Primitive::append_vertices(const UvSources& uvs, std::vector<Vertex>& vertices) const {
+    const StoredAccessor all_coordinates = attribute(uv_attribute(uvs.set), 2);
+    const glm::mat3x2 transform(uvs.transform);
+    const std::size_t step = sources_.empty() ? window : positions_.size();
+    for (std::size_t start = 0; start < positions_.size(); start += step) {
+        const Accessor positions = positions_.read(start, step);
+        const Accessor normals = normals_.read(start, step);
+        const Accessor coordinates = all_coordinates.read(start, step);
+        const std::size_t count = sources_.empty() ? positions.size() : sources_.size();
+        for (std::size_t i = 0; i < count; ++i) {
+            const std::size_t element = source_of(i);
+            vertices.push_back({positions.at<3>(element),
+                                normalize_or(normals.at<3>(element), {0, 1, 0}),
+                                uv_at(coordinates, element, transform)});
+        }
+    }
+}
+
+void Primitive::append_flat(const UvSources& uvs, FlatMesh& mesh) {
+    const Accessor positions = positions_.read();
+    const Accessor coordinates = attribute(uv_attribute(uvs.set), 2).read();
+    const glm::mat3x2 transform(uvs.transform);
     sources_.clear();
     append_corners(sources_, 0);
     for (std::size_t i = 0; i < sources_.size(); i += 3) {
         const std::span corners = std::span(sources_).subspan(i, 3);
-        const glm::vec3 normal =
-            face_normal(positions_.at<3>(corners[0]), positions_.at<3>(corners[1]),
-                        positions_.at<3>(corners[2]));
+        const glm::vec3 normal = face_normal(
+            positions.at<3>(corners[0]), positions.at<3>(corners[1]), positions.at<3>(corners[2]));
         for (const std::uint32_t corner : corners) {
             mesh.indices.push_back(static_cast<std::uint32_t>(mesh.vertices.size()));
-            mesh.vertices.push_back({positions_.at<3>(corner), normal, uv_at(corner)});
+            mesh.vertices.push_back(
+                {positions.at<3>(corner), normal, uv_at(coordinates, corner, transform)});
         }
     }
 }
 
 void Primitive::append_colors(bool as_srgb, std::vector<Rgba>& colors) const {
-    const Accessor values = attribute("COLOR_0", 3);
+    const Accessor values = attribute("COLOR_0", 3).read();
     if (values.empty()) {
         return;
     }
@@ -255,7 +275,7 @@ void Primitive::append_colors(bool as_srgb, std::vector<Rgba>& colors) const {
 }
 
 void Primitive::append_uvs(int set, std::vector<glm::vec2>& uvs) const {
-    const Accessor values = attribute(uv_attribute(set), 2);
+    const Accessor values = attribute(uv_attribute(set), 2).read();
     uvs.resize(first_vertex_, glm::vec2(0));
     for (std::size_t i = 0; i < vertex_count(); ++i) {
         uvs.push_back(values.empty() ? glm::vec2(0) : values.at<2>(source_of(i)));
@@ -269,8 +289,11 @@ void Primitive::append_weights(JointRange joints, std::vector<SkinWeights>& weig
     constexpr int most_sets = 8;
     for (int set = 0; set < most_sets; ++set) {
         const std::string name = fmt::format("JOINTS_{}", set);
-        const Accessor indices = attribute(name, 4);
-        const Accessor shares = attribute(fmt::format("WEIGHTS_{}", set), 4);
+        if (!source_.attributes.contains(name)) {
+            break;
+        }
+        const Accessor indices = attribute(name, 4).read();
+        const Accessor shares = attribute(fmt::format("WEIGHTS_{}", set), 4).read();
         for (std::size_t i = 0; i < added.size() && !indices.empty() && !shares.empty(); ++i) {
             const glm::vec4 joint = indices.at<4>(source_of(i));
             const glm::vec4 share = shares.at<4>(source_of(i));
@@ -292,8 +315,8 @@ void Primitive::append_weights(JointRange joints, std::vector<SkinWeights>& weig
     }
 }
 
-std::size_t Primitive::append_target(std::size_t target, const UvSources& uvs, const FlatMesh& mesh,
-                                     std::vector<VertexOffset>& offsets) const {
+void Primitive::append_target(std::size_t target, const UvSources& uvs, const FlatMesh& mesh,
+                              std::vector<VertexOffset>& offsets) const {
     const std::array changes{target_attribute(target, "POSITION", 3),
                              target_attribute(target, "NORMAL", 3),
                              target_attribute(target, uv_attribute(uvs.set), 2)};
@@ -303,6 +326,9 @@ std::size_t Primitive::append_target(std::size_t target, const UvSources& uvs, c
     };
     const std::vector<std::uint32_t> vertices =
         vertices_of_target(changes, sources_.empty(), vertex_count());
+    constexpr std::size_t cost_of_a_look = 8;
+    buffers_.budget().spend(vertices.size() * cost_of_a_look);
+    const std::size_t before = offsets.size();
     for (const std::size_t vertex : vertices) {
         const std::size_t element = source_of(vertex);
         VertexOffset offset{static_cast<std::uint32_t>(first_vertex_ + vertex),
@@ -318,7 +344,7 @@ std::size_t Primitive::append_target(std::size_t target, const UvSources& uvs, c
             offsets.push_back(offset);
         }
     }
-    return vertices.size();
+    buffers_.budget().spend((offsets.size() - before) * sizeof(VertexOffset));
 }
 
 } // namespace cubist::gltf

@@ -45,20 +45,22 @@ public:
     /// Keeps each vertex's four greatest weights.
     void append_weights(JointRange joints, std::vector<SkinWeights>& weights) const;
 
-    /// Adds the offsets that are not zero, and returns how many vertices it looked at.
-    std::size_t append_target(std::size_t target, const UvSources& uvs, const FlatMesh& mesh,
-                              std::vector<VertexOffset>& offsets) const;
+    /// Adds the offsets that are not zero.
+    void append_target(std::size_t target, const UvSources& uvs, const FlatMesh& mesh,
+                       std::vector<VertexOffset>& offsets) const;
 
 private:
     /// Empty if there is none.
-    [[nodiscard]] Accessor attribute(const std::string& name, int components) const;
+    [[nodiscard]] StoredAccessor attribute(const std::string& name, int components) const;
     [[nodiscard]] Accessor target_attribute(std::size_t target, const std::string& name,
                                             int components) const;
-    [[nodiscard]] Accessor per_vertex(Accessor accessor, const std::string& member) const;
+    [[nodiscard]] StoredAccessor per_vertex(StoredAccessor accessor,
+                                            const std::string& member) const;
     [[nodiscard]] std::size_t element_count() const;
     void append_corners(std::vector<std::uint32_t>& corners, std::size_t offset) const;
     void append_used_corners(std::vector<std::uint32_t>& corners);
-    void append_flat(FunctionRef<glm::vec2(std::size_t)> uv_at, FlatMesh& mesh);
+    void append_vertices(const UvSources& uvs, std::vector<Vertex>& vertices) const;
+    void append_flat(const UvSources& uvs, FlatMesh& mesh);
 
     [[nodiscard]] bool is_flat() const { return normals_.empty(); }
     [[nodiscard]] std::size_t vertex_count() const {
@@ -76,9 +78,9 @@ private:
     const DracoMesh* draco_;
     int mode_;
     bool shares_vertices_;
-    Accessor positions_;
-    Accessor normals_;
-    std::optional<Accessor> indices_;
+    StoredAccessor positions_;
+    StoredAccessor normals_;
+    std::optional<StoredAccessor> indices_;
     /// Empty if every element becomes a vertex, in order.
     std::vector<std::uint32_t> sources_;
     std::size_t first_vertex_ = 0;

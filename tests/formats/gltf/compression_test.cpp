@@ -12,7 +12,7 @@ namespace cubist::test {
 namespace {
 
 /// The triangle (0,0,0), (2,0,0), (0,3,0), in red.
-Bytes draco_triangle() {
+Bytes draco_triangle(int method = draco::MESH_EDGEBREAKER_ENCODING, bool has_metadata = false) {
     draco::TriangleSoupMeshBuilder builder;
     builder.Start(1);
     const std::array<glm::vec3, 3> corners{{{0, 0, 0}, {2, 0, 0}, {0, 3, 0}}};
@@ -23,7 +23,17 @@ Bytes draco_triangle() {
                                       &corners[2]);
     builder.SetAttributeValuesForFace(colors, draco::FaceIndex(0), &red, &red, &red);
     draco::EncoderBuffer buffer;
-    EXPECT_TRUE(draco::Encoder().EncodeMeshToBuffer(*builder.Finalize(), &buffer).ok());
+    const std::unique_ptr<draco::Mesh> mesh = builder.Finalize();
+    if (has_metadata) {
+        auto named = std::make_unique<draco::AttributeMetadata>();
+        named->AddEntryString("name", "corners");
+        named->AddSubMetadata("first", std::make_unique<draco::Metadata>());
+        named->AddSubMetadata("second", std::make_unique<draco::Metadata>(*named));
+        mesh->AddAttributeMetadata(positions, std::move(named));
+    }
+    draco::Encoder encoder;
+    encoder.SetEncodingMethod(method);
+    EXPECT_TRUE(encoder.EncodeMeshToBuffer(*mesh, &buffer).ok());
     return {buffer.data(), buffer.size()};
 }
 
@@ -39,9 +49,29 @@ Asset draco_asset(const Bytes& packed) {
 }
 
 TEST(GltfDraco, GivesTheAttributesThatTheAccessorsDescribe) {
-    const Surface surface(draco_asset(draco_triangle()).load());
-    EXPECT_FLOAT_EQ(surface.area(), 3);
-    EXPECT_EQ(surface.probe({0.5, 0.5, 0}, {0, 0, 1}).value().vertex_color, red);
+    for (const Bytes& packed : {draco_triangle(), draco_triangle(draco::MESH_SEQUENTIAL_ENCODING),
+                                draco_triangle(draco::MESH_EDGEBREAKER_ENCODING, true)}) {
+        const Surface surface(draco_asset(packed).load());
+        EXPECT_FLOAT_EQ(surface.area(), 3);
+        EXPECT_EQ(surface.probe({0.5, 0.5, 0}, {0, 0, 1}).value().vertex_color, red);
+    }
+}
+
+TEST(GltfDraco, CountsAreCheckedBeforeTheDecoderAllocates) {
+    // After the header come a kind of traversal, the vertices, and the faces: here 2^28.
+    const Bytes many_faces = draco_triangle().replace(13, 1, "\x80\x80\x80\x80\x01");
+    // The sequential form starts with the faces.
+    const Bytes in_sequence =
+        draco_triangle(draco::MESH_SEQUENTIAL_ENCODING).replace(11, 1, "\x80\x80\x80\x80\x01");
+    for (const Bytes& packed : {many_faces, in_sequence}) {
+        EXPECT_THAT(
+            draco_asset(packed).problems(),
+            testing::ContainsRegex(
+                "/meshes/0/primitives/0: [0-9]{10} decompressed bytes.*Limits::inflated_bytes"));
+    }
+    // The face fits, and its attributes do not.
+    EXPECT_THAT(draco_asset(draco_triangle()).problems({.inflated_bytes = 60}),
+                testing::HasSubstr("decompressed bytes pass the limit of 60"));
 }
 
 TEST(GltfDraco, DamageIsALocatedError) {
@@ -87,6 +117,34 @@ TEST(GltfMeshopt, DecodesViewsAndNeverReadsTheFallback) {
     EXPECT_THAT(Surface(meshopt_asset().load()).bounds(), is_near(Bounds{{0, 0, 0}, {2, 4, 0}}));
 }
 
+TEST(GltfMeshopt, DecodesNormalsAndRotationsByTheirFilters) {
+    Asset asset;
+    const auto add_filtered = [&asset](const glm::vec4& value, auto* encode, const char* type,
+                                       const char* filter) {
+        const std::array values{value, value, value};
+        std::array<std::int16_t, 12> filtered{};
+        encode(filtered.data(), 3, 8, 16, &values[0].x);
+        std::vector<unsigned char> packed(meshopt_encodeVertexBufferBound(3, 8));
+        packed.resize(
+            meshopt_encodeVertexBuffer(packed.data(), packed.size(), filtered.data(), 3, 8));
+        const int view = asset.add_view("") + 1;
+        const int accessor = asset.add_accessor("", 5122, 3, type, true);
+        asset.set(fmt::format("/bufferViews/{}/byteStride", view), 8);
+        compress_view(
+            asset, view, packed,
+            fmt::format(R"("byteStride": 8, "mode": "ATTRIBUTES", "filter": "{}")", filter));
+        return accessor;
+    };
+    asset.set_attribute(
+        "NORMAL", add_filtered({0.6, 0, -0.8, 0}, meshopt_encodeFilterOct, "VEC3", "OCTAHEDRAL"));
+    asset.animate("rotation", {0, 1, 2},
+                  add_filtered({0, 0.6, 0, 0.8}, meshopt_encodeFilterQuat, "VEC4", "QUATERNION"));
+    const ModelPtr model = asset.load();
+    EXPECT_THAT(model->mesh.vertices.at(2).normal, is_near(0.6, 0, -0.8));
+    EXPECT_THAT(model->animations.clips.at(0)->tracks.at(0).keys.at(1).value.constant,
+                is_near(glm::vec4(0, 0.6, 0, 0.8)));
+}
+
 TEST(GltfMeshopt, DamageIsALocatedError) {
     const auto with = [](const std::string& member, int value) {
         return meshopt_asset()
@@ -96,7 +154,8 @@ TEST(GltfMeshopt, DamageIsALocatedError) {
     EXPECT_THAT(with("byteLength", 5),
                 testing::HasSubstr("/bufferViews/0: the meshopt data is damaged"));
     EXPECT_THAT(with("byteStride", 7), testing::HasSubstr("do not go together"));
-    EXPECT_THAT(with("count", 2'000'000'000), testing::HasSubstr("Limits::file_bytes"));
+    EXPECT_THAT(with("count", 2'000'000'000),
+                testing::HasSubstr("/bufferViews/0: 24000000000 decompressed bytes pass"));
 }
 
 } // namespace
