@@ -92,7 +92,7 @@ void read_bodies(PmxReader& reader, Draft& draft) {
 
 void read_joints(PmxReader& reader, Model& model) {
     reader.begin("joints");
-    for (std::size_t count = reader.count(107); count > 0; --count) {
+    for (std::size_t count = reader.limited_count(107); count > 0; --count) {
         Constraint joint{reader.name(), reader.choice(ConstraintKind::hinge, "kind of joint")};
         const auto body_a = reader.reference(IndexKind::body, model.bodies.size());
         const auto body_b = reader.reference(IndexKind::body, model.bodies.size());
@@ -114,7 +114,7 @@ void report_soft_bodies(PmxReader& reader) {
     reader.begin("soft bodies");
     const std::size_t vertex_size = reader.width(IndexKind::vertex);
     const std::size_t anchor_size = reader.width(IndexKind::body) + vertex_size + 1;
-    for (std::size_t count = reader.count(settings_size); count > 0; --count) {
+    for (std::size_t count = reader.limited_count(settings_size); count > 0; --count) {
         reader.context().warn(fmt::format("soft body \"{}\"", reader.name()),
                               "soft bodies are not simulated: its vertices follow their bones");
         reader.take(settings_size + reader.width(IndexKind::material));

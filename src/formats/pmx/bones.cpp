@@ -52,7 +52,9 @@ std::optional<IkChain> read_ik(PmxReader& reader, std::size_t count) {
     }
     chain.iterations = static_cast<std::uint32_t>(std::min(iterations, limit));
     chain.max_step = std::abs(reader.number());
-    for (std::size_t links = reader.count(2); links > 0; --links) {
+    std::size_t links = reader.count(2);
+    check_limit(links, reader.context().limits().bones, "links of an IK chain", "bones");
+    for (; links > 0; --links) {
         IkLink link{read_file_bone(reader, count)};
         if (reader.byte() != 0) {
             link.limits = read_angle_limits(reader);

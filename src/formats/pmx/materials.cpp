@@ -166,7 +166,10 @@ private:
     std::optional<TextureIndex> add_if_present(std::optional<TextureIndex> path, Wrap wrap,
                                                const std::string& place) {
         if (path && !image(*path)) {
-            context_.warn(place, "drawn without one of its maps: " + image(*path).error().str());
+            if (missing_.insert(*path).second) {
+                context_.warn(place,
+                              "drawn without one of its maps: " + image(*path).error().str());
+            }
             return std::nullopt;
         }
         return path ? std::optional(add(*path, wrap, place)) : std::nullopt;
@@ -177,6 +180,8 @@ private:
     std::map<TextureIndex, Key> keys_;
     std::map<Key, Result<Texture>> images_;
     std::map<std::pair<Key, Wrap>, TextureIndex> added_;
+    /// Each is a warning only once.
+    std::set<TextureIndex> missing_;
 };
 
 /// MMD blends everything. Here a material is blended only if it can show a partial alpha.
@@ -209,12 +214,17 @@ void choose_alpha_modes(Model& model) {
 
 void read_materials(PmxReader& reader, Draft& draft) {
     reader.begin("textures");
-    for (std::size_t count = reader.count(4); count > 0; --count) {
-        draft.texture_paths.emplace_back(trimmed(reader.text()));
+    for (std::size_t count = reader.limited_count(4); count > 0; --count) {
+        // Each material that uses a path looks it up.
+        constexpr std::size_t longest_path = 1024;
+        if (draft.texture_paths.emplace_back(trimmed(reader.text())).size() > longest_path) {
+            reader.warn("a path of over 1024 bytes is ignored");
+            draft.texture_paths.back().clear();
+        }
     }
     reader.begin("materials");
     std::size_t indices = 0;
-    for (std::size_t count = reader.count(86); count > 0; --count) {
+    for (std::size_t count = reader.limited_count(86); count > 0; --count) {
         indices += read_material(reader, draft, indices);
     }
     if (indices < draft.model.mesh.indices.size()) {

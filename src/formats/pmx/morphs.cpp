@@ -137,7 +137,7 @@ void cut_link_cycles(PmxReader& reader, std::vector<Morph>& morphs) {
 
 void read_morphs(PmxReader& reader, Draft& draft) {
     reader.begin("morphs");
-    const std::size_t count = reader.count(14);
+    const std::size_t count = reader.limited_count(14);
     std::vector<Morph>& morphs = draft.model.morphs;
     UniqueNames names;
     while (morphs.size() < count) {

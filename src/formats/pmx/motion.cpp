@@ -186,6 +186,8 @@ private:
 
     /// A track that never leaves `neutral` is left out.
     void add_tracks(KeysByName& keys_by_name, Channel channel, glm::vec4 neutral) {
+        check_limit(keys_by_name.size(), reader_.context().limits().list_entries, "names",
+                    "list_entries");
         for (auto& [name, keys] : keys_by_name) {
             tidy_keys(keys);
             if (keys.size() == 1 && keys[0].value == neutral) {

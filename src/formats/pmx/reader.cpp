@@ -34,6 +34,12 @@ std::size_t ByteReader::count(std::size_t entry_size) {
     return entries;
 }
 
+std::size_t ByteReader::limited_count(std::size_t entry_size) {
+    const std::size_t entries = count(entry_size);
+    check_limit(entries, context_.limits().list_entries, section_, "list_entries");
+    return entries;
+}
+
 glm::quat ByteReader::quaternion() {
     const glm::dvec4 xyzw = numbers<4>();
     return glm::normalize(glm::dquat(xyzw.w, -xyzw.x, -xyzw.y, xyzw.z));

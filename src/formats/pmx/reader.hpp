@@ -53,6 +53,9 @@ public:
     /// The length of a list whose entries take at least `entry_size` bytes each.
     std::size_t count(std::size_t entry_size);
 
+    /// The same, for a list that `Limits::list_entries` bounds.
+    std::size_t limited_count(std::size_t entry_size);
+
     /// A number that is not finite is read as 0.
     template <glm::length_t Size>
     glm::vec<Size, float> numbers() {

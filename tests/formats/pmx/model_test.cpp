@@ -279,6 +279,54 @@ TEST(PmxErrors, NameThePlaceAndTheCause) {
                 HasSubstr("Limits::vertices"));
 }
 
+TEST(PmxErrors, ACountIsCheckedAgainstTheFileBeforeAnythingIsMade) {
+    const Bytes whole = full_pmx().bytes();
+    int counts = 0;
+    for (std::size_t at = 0; at + 4 <= whole.size(); ++at) {
+        const LoadOutcome outcome =
+            try_load({{model_key, Bytes(whole).replace(at, 4, "\xFF\xFF\xFF\x7F")}}, model_key);
+        ASSERT_THAT(problems(outcome), Not(HasSubstr("out of memory"))) << at;
+        counts +=
+            problems(outcome).find("a count of 2147483647 needs more") != std::string::npos ? 1 : 0;
+    }
+    EXPECT_GT(counts, 50);
+}
+
+TEST(PmxErrors, EachListIsLimited) {
+    const auto limited = [](const mmd::Pmx& pmx) {
+        return problems(
+            try_pmx(pmx, {}, {.limits = {.bones = 2, .list_entries = 1, .rigid_bodies = 2}}));
+    };
+    EXPECT_THAT(limited({.textures = {u"a", u"b"}}),
+                HasSubstr("2 textures pass the limit of 1 (Limits::list_entries)"));
+    EXPECT_THAT(limited({.materials = {{}, {0}}}), HasSubstr("2 materials pass"));
+    EXPECT_THAT(limited({.morphs = {{u"a"}, {u"b"}}}), HasSubstr("2 morphs pass"));
+    EXPECT_THAT(limited({.joints = {{}, {}}}), HasSubstr("2 joints pass"));
+    EXPECT_THAT(limited({.bodies = {{}, {}, {}}}), HasSubstr("Limits::rigid_bodies"));
+    EXPECT_THAT(limited({.bones = {{.flags = 0x20, .ik_links = {{}, {}, {}}}}}),
+                HasSubstr("3 links of an IK chain"));
+}
+
+TEST(PmxErrors, WhatCannotBeUsedIsLeftOutWithAWarning) {
+    const LoadOutcome outcome = try_pmx({.version = 2.1F,
+                                         .indices = {0, 1, 2, 2, 1, 0},
+                                         .textures = {std::u16string(2000, u'x')},
+                                         .materials = {{.flags = 0x40, .texture = 0}},
+                                         .morphs = {{u"tint", 8, {{4, std::vector(28, 0.5F)}}},
+                                                    {u"push", 10, {{3, std::vector(6, 1.0F)}}}},
+                                         .bodies = {{}},
+                                         .joints = {{0, 0, 0}}});
+    for (const char* message :
+         {"over 1024 bytes", "drawn as triangles", "no material takes",
+          "a material that does not exist", "an impulse on a body", "from a body to itself"}) {
+        EXPECT_THAT(problems(outcome), HasSubstr(message));
+    }
+    const Model& model = *outcome.model.value();
+    EXPECT_EQ(model.mesh.indices.size(), 3);
+    EXPECT_TRUE(model.textures.empty() && model.constraints.empty());
+    EXPECT_TRUE(model.morphs.at(0).materials.empty() && model.morphs.at(1).impulses.empty());
+}
+
 TEST(PmxErrors, ANumberThatIsNotFiniteLosesNothingElse) {
     mmd::Pmx pmx;
     pmx.vertices[2].position.y = std::numeric_limits<float>::quiet_NaN();
