@@ -5,10 +5,15 @@
 #include "cubist/animation/skinning.hpp"
 #include "texture/wrapping.hpp"
 
-#include <fmt/format.h>
+#include <fmt/compile.h>
+#include <glm/gtc/color_space.hpp>
 
 #include <algorithm>
+#include <cmath>
 #include <map>
+#include <numeric>
+#include <tuple>
+#include <utility>
 
 namespace cubist {
 namespace {
@@ -23,6 +28,15 @@ std::string as_word(std::string_view name) {
     return word.starts_with('-') ? "_" + word : word;
 }
 
+/// OBJ's colours are all sRGB.
+glm::vec3 srgb_color(glm::vec3 color, const Material& material) {
+    if (material.shading != Shading::metallic_roughness) {
+        return color;
+    }
+    // Rounded, so that white stays 1.
+    return glm::round(glm::convertLinearToSRGB(color) * 1e5F) / 1e5F;
+}
+
 /// The PNG that stands for a texture. MTL can only clamp or repeat, and both axes alike.
 struct Picture {
     const Texture* texture = nullptr;
@@ -34,16 +48,21 @@ struct Picture {
     bool clamps = false;
 
     void choose_tiles() {
-        constexpr float most_tiles = 4;
+        constexpr int widest = 4096;
         const std::array wraps{texture->sampler.wrap_u, texture->sampler.wrap_v};
         clamps = wraps[0] == Wrap::clamp && wraps[1] == Wrap::clamp;
         for (glm::length_t axis = 0; axis < 2 && !clamps; ++axis) {
-            const float low = std::floor(std::clamp(uvs_used.min[axis], -most_tiles, 0.0F));
-            const float high = std::ceil(std::clamp(uvs_used.max[axis], 1.0F, most_tiles));
+            const auto most_tiles =
+                static_cast<float>(std::min(widest / texture->cell_size()[axis], 4));
+            const float low =
+                std::floor(std::fmin(std::fmax(uvs_used.min[axis], -most_tiles), 0.0F));
+            const float high =
+                std::ceil(std::fmax(std::fmin(uvs_used.max[axis], most_tiles), 1.0F));
             if (wraps.at(axis) == Wrap::clamp) {
                 first_tile[axis] = static_cast<int>(low);
                 tiles[axis] = static_cast<int>(high - low);
-            } else if (wraps.at(axis) == Wrap::mirror && high - low > 1) {
+            } else if (wraps.at(axis) == Wrap::mirror &&
+                       (uvs_used.min[axis] < 0 || uvs_used.max[axis] > 1)) {
                 tiles[axis] = 2;
             }
         }
@@ -60,6 +79,25 @@ struct Picture {
     }
 };
 
+/// Textures that agree in this share a picture.
+using Look = std::tuple<const Image*, int, int, int, Wrap, Wrap>;
+
+Look look_of(const Texture& texture) {
+    const glm::ivec2 grid = texture.flipbook.grid;
+    return {
+        texture.image.get(),   grid.x, grid.y, texture.flipbook.at(0).cell, texture.sampler.wrap_u,
+        texture.sampler.wrap_v};
+}
+
+/// Some of a part's triangles, and the vertices that they are the first to use.
+struct Block {
+    std::uint32_t material = 0;
+    bool starts_part = false;
+    std::vector<std::uint32_t> vertices;
+    /// As OBJ numbers them.
+    std::vector<std::size_t> corners;
+};
+
 class ObjWriter {
 public:
     ObjWriter(const Model& model, const PoseView& pose, std::string_view name)
@@ -67,24 +105,20 @@ public:
         for (const MeshPart& part : mesh_.parts) {
             note_texture_use(part);
         }
-        for (auto& [index, picture] : pictures_) {
+        for (auto& [look, picture] : pictures_) {
             picture.choose_tiles();
         }
     }
 
     [[nodiscard]] FileMap files(Executor& executor) const {
-        FileMap files{{name_ + ".obj", {}}, {stem_ + ".mtl", materials()}};
+        FileMap files{{name_ + ".obj", geometry(executor)}, {stem_ + ".mtl", materials()}};
         std::vector<const Picture*> pictures;
-        for (const auto& [index, picture] : pictures_) {
+        for (const auto& [look, picture] : pictures_) {
             pictures.push_back(&picture);
             files.emplace(picture.file, Bytes());
         }
-        parallel_for(executor, pictures.size() + 1, [&](std::size_t index) {
-            if (index == 0) {
-                files.at(name_ + ".obj") = geometry();
-            } else {
-                files.at(pictures[index - 1]->file) = pictures[index - 1]->encode();
-            }
+        parallel_for(executor, pictures.size(), [&](std::size_t index) {
+            files.at(pictures[index]->file) = pictures[index]->encode();
         });
         return files;
     }
@@ -99,9 +133,11 @@ private:
         if (!index || !pose_.textures[*index].image) {
             return;
         }
-        Picture& picture = pictures_[*index];
-        picture.texture = &pose_.textures[*index];
-        picture.file = fmt::format("{}.texture{}.png", stem_, *index);
+        const Texture& texture = pose_.textures[*index];
+        Picture& picture = pictures_[look_of(texture)];
+        if (picture.texture == nullptr) {
+            picture = {&texture, fmt::format("{}.texture{}.png", stem_, *index)};
+        }
         for (const std::uint32_t vertex : indices_of(part)) {
             picture.uvs_used.include(glm::vec3(mesh_.vertices[vertex].uv, 0));
         }
@@ -109,7 +145,8 @@ private:
 
     [[nodiscard]] const Picture* picture_of(std::uint32_t material) const {
         const std::optional<TextureIndex> index = pose_.materials[material].texture;
-        const auto picture = index ? pictures_.find(*index) : pictures_.end();
+        const auto picture =
+            index ? pictures_.find(look_of(pose_.textures[*index])) : pictures_.end();
         return picture == pictures_.end() ? nullptr : &picture->second;
     }
 
@@ -123,7 +160,7 @@ private:
         const auto out = std::back_inserter(text);
         for (std::uint32_t index = 0; index < pose_.materials.size(); ++index) {
             const Material& material = pose_.materials[index];
-            const glm::vec4 color = material.color;
+            const glm::vec4 color(srgb_color(material.color, material), material.color.a);
             fmt::format_to(out, "newmtl {}\nKd {} {} {}\n", material_name(index), color.r, color.g,
                            color.b);
             if (material.alpha_mode != AlphaMode::opaque && color.a < 1) {
@@ -138,40 +175,72 @@ private:
         return text;
     }
 
-    void write_vertex(std::uint32_t index, const Picture* picture, Bytes& text) const {
-        const auto out = std::back_inserter(text);
+    void write_vertex(std::uint32_t index, const Material& material, const Picture* picture,
+                      fmt::memory_buffer& text) const {
+        const fmt::appender out(text);
         const auto& [position, normal, uv] = mesh_.vertices[index];
-        fmt::format_to(out, "v {} {} {}", position.x, position.y, position.z);
+        fmt::format_to(out, FMT_COMPILE("v {} {} {}"), position.x, position.y, position.z);
         if (!mesh_.colors.empty()) {
-            const glm::vec3 color = glm::vec3(mesh_.colors[index]) / 255.0F;
+            const glm::vec3 color = srgb_color(glm::vec3(mesh_.colors[index]) / 255.0F, material);
             fmt::format_to(out, " {:.4} {:.4} {:.4}", color.r, color.g, color.b);
         }
         const glm::vec2 mapped = picture != nullptr ? picture->map(uv) : uv;
-        fmt::format_to(out, "\nvt {} {}\nvn {} {} {}\n", mapped.x, 1 - mapped.y, normal.x, normal.y,
-                       normal.z);
+        fmt::format_to(out, FMT_COMPILE("\nvt {} {}\nvn {} {} {}\n"), mapped.x, 1 - mapped.y,
+                       normal.x, normal.y, normal.z);
     }
 
-    [[nodiscard]] Bytes geometry() const {
-        Bytes text = fmt::format("mtllib {}.mtl\n", stem_);
-        // Each part writes the vertices that it uses. Numbers count from 1.
+    [[nodiscard]] Bytes text_of(const Block& block) const {
+        fmt::memory_buffer text;
+        const Picture* picture = picture_of(block.material);
+        for (const std::uint32_t vertex : block.vertices) {
+            write_vertex(vertex, pose_.materials[block.material], picture, text);
+        }
+        const fmt::appender out(text);
+        if (block.starts_part) {
+            fmt::format_to(out, "usemtl {}\n", material_name(block.material));
+        }
+        const std::vector<std::size_t>& corners = block.corners;
+        for (std::size_t at = 0; at < corners.size(); at += 3) {
+            fmt::format_to(out, FMT_COMPILE("f {0}/{0}/{0} {1}/{1}/{1} {2}/{2}/{2}\n"), corners[at],
+                           corners[at + 1], corners[at + 2]);
+        }
+        return fmt::to_string(text);
+    }
+
+    /// Each part has its own copy of the vertices that it uses.
+    [[nodiscard]] std::vector<Block> blocks() const {
+        constexpr std::size_t most_corners = 30'000;
+        std::vector<Block> blocks;
         std::vector<std::size_t> numbers(mesh_.vertices.size());
         std::size_t written = 0;
         for (const MeshPart& part : mesh_.parts) {
-            const std::span<const std::uint32_t> indices = indices_of(part);
-            const Picture* picture = picture_of(part.material);
             const std::size_t written_before = written;
-            for (const std::uint32_t index : indices) {
+            blocks.push_back({part.material, true});
+            for (const std::uint32_t index : indices_of(part)) {
+                if (blocks.back().corners.size() == most_corners) {
+                    blocks.push_back({part.material});
+                }
                 if (numbers[index] <= written_before) {
                     numbers[index] = ++written;
-                    write_vertex(index, picture, text);
+                    blocks.back().vertices.push_back(index);
                 }
+                blocks.back().corners.push_back(numbers[index]);
             }
-            text += fmt::format("usemtl {}\n", material_name(part.material));
-            for (std::size_t at = 0; at < indices.size(); at += 3) {
-                fmt::format_to(std::back_inserter(text), "f {0}/{0}/{0} {1}/{1}/{1} {2}/{2}/{2}\n",
-                               numbers[indices[at]], numbers[indices[at + 1]],
-                               numbers[indices[at + 2]]);
-            }
+        }
+        return blocks;
+    }
+
+    [[nodiscard]] Bytes geometry(Executor& executor) const {
+        std::vector<Block> pending = blocks();
+        std::vector<Bytes> texts(pending.size());
+        parallel_for(executor, pending.size(),
+                     [&](std::size_t i) { texts[i] = text_of(std::exchange(pending[i], {})); });
+        Bytes text = fmt::format("mtllib {}.mtl\n", stem_);
+        text.reserve(std::transform_reduce(texts.begin(), texts.end(), text.size(), std::plus(),
+                                           [](const Bytes& piece) { return piece.size(); }));
+        for (Bytes& piece : texts) {
+            text += piece;
+            Bytes().swap(piece);
         }
         return text;
     }
@@ -180,7 +249,7 @@ private:
     FlatMesh mesh_;
     std::string name_;
     std::string stem_;
-    std::map<TextureIndex, Picture> pictures_;
+    std::map<Look, Picture> pictures_;
 };
 
 } // namespace

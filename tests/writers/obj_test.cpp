@@ -53,6 +53,40 @@ TEST(ObjWriter, WritesThePosedSurfaceOnceWithItsMaterial) {
     EXPECT_TRUE(decode_image(files.at("out.texture0.png")) == coordinate_image({2, 2}));
 }
 
+TEST(ObjWriter, LinearColorsAreWrittenAsSrgb) {
+    Model model = square_with({.shading = Shading::metallic_roughness, .color = {1, 0.21404, 0, 1}},
+                              two_by_two());
+    model.mesh.colors.assign(4, Rgba(255, 55, 0, 255));
+    const FileMap files = as_obj(model);
+    EXPECT_THAT(files.at("out.mtl"), testing::ContainsRegex("Kd 1 0.(4999.|5(000.)?) 0\n"));
+    EXPECT_THAT(files.at("out.obj"), HasSubstr("v 0 1 1 1 0.5018 0\n"));
+}
+
+TEST(ObjWriter, TexturesThatLookAlikeShareAPicture) {
+    Model model = square_with({}, two_by_two());
+    model.textures.push_back(model.textures[0]);
+    model.materials.push_back({.texture = 1});
+    model.mesh.parts = {{0, 3, 0}, {3, 3, 1}};
+    const FileMap files = as_obj(model);
+    EXPECT_THAT(names_in(files), ElementsAre("out.mtl", "out.obj", "out.texture0.png"));
+    EXPECT_THAT(files.at("out.mtl"),
+                testing::EndsWith("material.1\nKd 1 1 1\nmap_Kd -clamp on out.texture0.png\n\n"));
+}
+
+TEST(ObjWriter, ALargeMeshReadsBackWhole) {
+    ModelBuilder builder;
+    const std::uint32_t material = builder.add_material({});
+    for (int x = 0; x < 6000; ++x) {
+        builder.add_quad(cube_face({x, 0, 0}, {x + 1, 1, 1}, Direction::south, {0, 0, 1, 1}),
+                         {material});
+    }
+    const FileMap files = as_obj(std::move(builder).finish());
+    const ModelPtr copy =
+        load({{"d:out.obj", files.at("out.obj")}, {"d:out.mtl", files.at("out.mtl")}}, "d:out.obj");
+    EXPECT_FLOAT_EQ(Surface(copy).area(), 6000);
+    EXPECT_EQ(copy->mesh.vertices.size(), 24'000);
+}
+
 TEST(ObjWriter, LeavesOutHiddenBones) {
     Model model = square_with({}, two_by_two());
     model.skeleton.bones[0].visible = false;
