@@ -10,7 +10,8 @@
 
 namespace cubist::geyser {
 
-/// The Bedrock pack while it is being made. Its files wait on disk, so that they cost no memory.
+/// The Bedrock pack while it is being made. Its files are packed by the threads that add them, and
+/// wait on disk, so that they cost no memory.
 ///
 /// Any thread may add. A path that is there already is taken to have the same content.
 class Archive {
@@ -34,16 +35,23 @@ public:
 
 private:
     struct Entry {
+        /// In the spool.
         std::uint64_t offset = 0;
-        std::int64_t size = 0;
-        std::string hash;
+        std::uint64_t packed_size = 0;
+        std::uint64_t size = 0;
+        std::uint32_t checksum = 0;
+        bool is_deflated = false;
+        std::uint64_t hash = 0;
     };
+    class EntrySource;
 
     [[nodiscard]] bool contains(const std::string& path);
+    void check_spool();
 
     Draft spool_file_;
-    std::ofstream spool_;
+    std::fstream spool_;
     std::uint64_t spooled_ = 0;
+    int spool_error_ = 0;
     std::mutex mutex_;
     std::map<std::string, Entry> entries_;
 };

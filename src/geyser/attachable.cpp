@@ -1,7 +1,8 @@
 #include "geyser/attachable.hpp"
 
-#include "geyser/json_file.hpp"
 #include "geyser/names.hpp"
+
+// These files hold only our own words and hashes, so they are written without a tree.
 
 namespace cubist::geyser {
 namespace {
@@ -57,20 +58,24 @@ std::string posed_bones(const Mount& mount, const DisplayTransform& transform) {
                        number_list(transform.scale * mount.size_factor));
 }
 
-OutJson by_picture(const std::vector<std::string>& values, std::string_view prefix) {
-    OutJson members;
+/// Members of an object.
+std::string by_picture(const std::vector<std::string>& values, std::string_view prefix) {
+    std::vector<std::string> members(values.size());
     for (std::size_t picture = 0; picture < values.size(); ++picture) {
-        members[picture_name(picture)] = std::string(prefix) + values[picture];
+        members[picture] =
+            fmt::format(R"("{}":"{}{}")", picture_name(picture), prefix, values[picture]);
     }
-    return members;
+    return fmt::to_string(fmt::join(members, ","));
 }
 
-OutJson by_step(const Timeline& timeline, const std::string& prefix) {
-    OutJson names;
+/// Items of an array.
+std::string by_step(const Timeline& timeline, std::string_view prefix) {
+    std::string items;
     for (const std::size_t picture : timeline.steps) {
-        names.push_back(prefix + picture_name(picture));
+        items.append(items.empty() ? "\"" : ",\"").append(prefix).append(picture_name(picture)) +=
+            '"';
     }
-    return names;
+    return items;
 }
 
 } // namespace
@@ -98,38 +103,44 @@ std::string add_render_controller(Archive& archive, const Timeline& timeline, bo
     }
     const std::string step = fmt::format("[math.mod(math.floor(q.life_time * 20.0 / {}), {})]",
                                          timeline.ticks_a_step, timeline.steps.size());
-    OutJson controller{
-        {"geometry", swaps_geometry ? "Array.shapes" + step : "Geometry.default"},
-        {"materials", {{{"*", "variable.is_enchanted ? Material.enchanted : Material.default"}}}},
-        {"textures", OutJson::array({"Array.frames" + step, "Texture.enchanted"})}};
-    controller["arrays"]["textures"]["Array.frames"] = by_step(timeline, "Texture.");
-    if (swaps_geometry) {
-        controller["arrays"]["geometries"]["Array.shapes"] = by_step(timeline, "Geometry.");
-    }
-    const std::string name = hashed(controller.dump());
+    const std::string shapes = swaps_geometry
+                                   ? fmt::format(R"(,"geometries":{{"Array.shapes":[{}]}})",
+                                                 by_step(timeline, "Geometry."))
+                                   : "";
+    const std::string controller = fmt::format(
+        R"({{"arrays":{{"textures":{{"Array.frames":[{}]}}{}}},"geometry":"{}",)"
+        R"("materials":[{{"*":"variable.is_enchanted ? Material.enchanted : Material.default"}}],)"
+        R"("textures":["Array.frames{}","Texture.enchanted"]}})",
+        by_step(timeline, "Texture."), shapes,
+        swaps_geometry ? "Array.shapes" + step : "Geometry.default", step);
+    const std::string name = hashed(controller);
     const std::string identifier = "controller.render.cubist.c" + name;
-    const OutJson file{{"format_version", "1.10.0"},
-                       {"render_controllers", {{identifier, controller}}}};
-    return archive.add({identifier, fmt::format("render_controllers/{}.json", name), file.dump()});
+    return archive.add(
+        {identifier, fmt::format("render_controllers/{}.json", name),
+         fmt::format(R"({{"format_version":"1.10.0","render_controllers":{{"{}":{}}}}})",
+                     identifier, controller)});
 }
 
 void add_attachable(Archive& archive, const std::string& identifier, const Attachable& attachable) {
-    OutJson file{{"format_version", "1.10.0"}};
-    OutJson& description = file["minecraft:attachable"]["description"];
-    description["identifier"] = identifier;
-    description["materials"] = {
-        {"default", attachable.blends ? "entity_alphablend" : "entity_alphatest_one_sided"},
-        {"enchanted", "entity_alphatest_glint"}};
-    description["textures"] = by_picture(attachable.textures, texture_path(""));
-    description["textures"]["enchanted"] = "textures/misc/enchanted_item_glint";
-    description["geometry"] = by_picture(attachable.geometries, "");
-    description["render_controllers"].push_back(attachable.render_controller);
-    for (const Pose& pose : poses) {
-        const std::string name(pose.name);
-        description["animations"][name] = attachable.poses + name;
-        description["scripts"]["animate"].emplace_back()[name] = pose.condition;
+    std::array<std::string, poses.size()> animations;
+    std::array<std::string, poses.size()> conditions;
+    for (std::size_t index = 0; index < poses.size(); ++index) {
+        const Pose& pose = poses[index];
+        animations[index] = fmt::format(R"("{0}":"{1}{0}")", pose.name, attachable.poses);
+        conditions[index] = fmt::format(R"({{"{}":"{}"}})", pose.name, pose.condition);
     }
-    archive.add(fmt::format("attachables/{}.json", hashed(identifier)), file.dump());
+    archive.add(
+        fmt::format("attachables/{}.json", hashed(identifier)),
+        fmt::format(
+            R"({{"format_version":"1.10.0","minecraft:attachable":{{"description":{{)"
+            R"("identifier":"{}","materials":{{"default":"{}","enchanted":"entity_alphatest_glint"}},)"
+            R"("textures":{{{},"enchanted":"textures/misc/enchanted_item_glint"}},)"
+            R"("geometry":{{{}}},"render_controllers":["{}"],)"
+            R"("animations":{{{}}},"scripts":{{"animate":[{}]}}}}}}}})",
+            identifier, attachable.blends ? "entity_alphablend" : "entity_alphatest_one_sided",
+            by_picture(attachable.textures, texture_path("")),
+            by_picture(attachable.geometries, ""), attachable.render_controller,
+            fmt::join(animations, ","), fmt::join(conditions, ",")));
 }
 
 } // namespace cubist::geyser

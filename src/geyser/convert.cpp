@@ -8,7 +8,7 @@
 #include "geyser/report_file.hpp"
 #include "resource/pack_layout.hpp"
 
-#include <list>
+#include <deque>
 
 namespace cubist::geyser {
 namespace {
@@ -42,13 +42,16 @@ void check_inputs(Inputs& inputs) {
     }
 }
 
-/// Returns the mappings.
-std::string convert_items(Inputs& inputs, const Changes& changes, Archive& archive,
-                          Report& report) {
+struct BedrockItems {
+    Catalog catalog;
+    std::vector<BedrockLook> looks;
+};
+
+BedrockItems convert_items(Inputs& inputs, const Changes& changes, Archive& archive,
+                           Report& report) {
     const MappingsFormat format = inputs.options.mappings;
-    const Catalog catalog = gather_items(inputs, changes);
-    const std::vector<BedrockLook> looks =
-        convert_looks(inputs, catalog.looks, archive, report.textures);
+    Catalog catalog = gather_items(inputs, changes);
+    std::vector<BedrockLook> looks = convert_looks(inputs, catalog.looks, archive, report.textures);
     inputs.run("Writing attachables", catalog.definitions.size(), [&](std::size_t index) {
         const Definition& definition = catalog.definitions[index];
         if (const std::optional<Attachable>& attachable = looks[definition.look].attachable) {
@@ -67,35 +70,32 @@ std::string convert_items(Inputs& inputs, const Changes& changes, Archive& archi
         icons.insert(looks[definition.look].icon);
     }
     add_texture_list(archive, "items", icons);
-    return item_mappings(catalog, looks, format);
+    return {std::move(catalog), std::move(looks)};
 }
 
-struct TextFile {
+struct OutputFile {
     std::filesystem::path path;
-    /// Empty if there is to be no such file.
-    std::string text;
+    /// Is given a draft's path.
+    std::function<void(const std::filesystem::path&)> write;
 };
 
-/// Nothing is replaced until all has been written. The pack goes first, being the one file that a
-/// running server may hold on to.
-void publish(const Inputs& inputs, Archive& archive, const std::filesystem::path& pack,
-             std::span<const TextFile> files) {
-    std::list<Draft> drafts;
-    const Draft& zip = drafts.emplace_back(pack);
-    for (const TextFile& file : files) {
-        if (!file.text.empty()) {
-            or_throw(write_file(drafts.emplace_back(file.path).path(), file.text));
-        }
+OutputFile text_file(std::filesystem::path path, std::function<std::string()> text) {
+    return {std::move(path), [text = std::move(text)](const std::filesystem::path& draft) {
+                or_throw(write_file(draft, text()));
+            }};
+}
+
+/// Nothing is replaced until all has been written.
+void publish(const Inputs& inputs, std::span<const OutputFile> files, Report& report) {
+    std::deque<Draft> drafts;
+    for (const OutputFile& file : files) {
+        drafts.emplace_back(file.path);
+        report.files.push_back(file.path);
     }
-    inputs.run("Writing the pack", 1,
-               [&](std::size_t /*index*/) { archive.write_zip(zip.path()); });
+    inputs.run("Writing the pack", files.size(),
+               [&](std::size_t index) { files[index].write(drafts[index].path()); });
     for (const Draft& draft : drafts) {
         draft.publish();
-    }
-    for (const TextFile& file : files) {
-        if (file.text.empty()) {
-            std::filesystem::remove(file.path);
-        }
     }
 }
 
@@ -106,12 +106,11 @@ Report convert_pack(const Options& options) {
     Archive archive(output.pack);
     const Changes changes(inputs);
 
-    Report report{.files = {output.pack, output.item_mappings, output.report}};
-    std::string items = convert_items(inputs, changes, archive, report);
+    Report report;
+    const BedrockItems items = convert_items(inputs, changes, archive, report);
     BedrockBlocks blocks = convert_blocks(inputs, gather_blocks(inputs, changes), archive);
     if (!blocks.states.empty()) {
         add_texture_list(archive, "terrain", blocks.images);
-        report.files.insert(report.files.end() - 1, output.block_mappings);
     }
     add_manifest(inputs, output.name, archive);
 
@@ -120,10 +119,21 @@ Report convert_pack(const Options& options) {
     report.approximated = inputs.notes.approximated.sorted();
     report.left_out = inputs.notes.left_out.sorted();
     report.problems = inputs.notes.problems.sorted();
-    const std::array files{TextFile{output.item_mappings, std::move(items)},
-                           TextFile{output.block_mappings, std::move(blocks.mappings)},
-                           TextFile{output.report, report_json(report)}};
-    publish(inputs, archive, output.pack, files);
+
+    // The pack goes first, being the one file that a running server may hold on to.
+    std::vector<OutputFile> files{
+        {output.pack, [&archive](const std::filesystem::path& draft) { archive.write_zip(draft); }},
+        text_file(output.item_mappings,
+                  [&] { return item_mappings(items.catalog, items.looks, options.mappings); })};
+    if (!report.blocks.empty()) {
+        files.push_back(
+            text_file(output.block_mappings, [&] { return std::move(blocks.mappings); }));
+    }
+    files.push_back(text_file(output.report, [&report] { return report_json(report); }));
+    publish(inputs, files, report);
+    if (report.blocks.empty()) {
+        std::filesystem::remove(output.block_mappings);
+    }
     return report;
 }
 

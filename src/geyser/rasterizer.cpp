@@ -22,8 +22,9 @@ struct Triangle {
     /// In pixels, with Y down and Z towards the viewer.
     std::array<glm::dvec3, 3> corners;
     std::array<glm::dvec2, 3> uvs;
-    const Texture* texture = nullptr;
+    const Image* image = nullptr;
     glm::ivec2 cell_corner{0};
+    glm::dvec2 cell_size{1};
     Rgba color{255};
 };
 
@@ -32,20 +33,36 @@ double edge(glm::dvec2 from, glm::dvec2 to, glm::dvec2 point) {
     return (to.y - from.y) * (point.x - from.x) - (to.x - from.x) * (point.y - from.y);
 }
 
-/// A pixel centre that lies on an edge goes to just one of the triangles that share it.
-std::optional<glm::dvec3> weights_at(const Triangle& triangle, glm::dvec2 point) {
-    glm::dvec3 weights(0);
-    for (int corner = 0; corner < 3; ++corner) {
-        const glm::dvec2 from(triangle.corners[(corner + 1) % 3]);
-        const glm::dvec2 to(triangle.corners[(corner + 2) % 3]);
-        weights[corner] = edge(from, to, point);
-        if (weights[corner] < 0 ||
-            (weights[corner] == 0 && std::pair(to.y, from.x) < std::pair(from.y, to.x))) {
-            return std::nullopt;
+/// The three values of `edge` at the centres of pixels. They change by equal, exact steps.
+class Edges {
+public:
+    explicit Edges(const Triangle& triangle) {
+        for (int corner = 0; corner < 3; ++corner) {
+            const glm::dvec2 from(triangle.corners[(corner + 1) % 3]);
+            const glm::dvec2 to(triangle.corners[(corner + 2) % 3]);
+            first_[corner] = edge(from, to, glm::dvec2(0.5));
+            right_[corner] = to.y - from.y;
+            down_[corner] = from.x - to.x;
+            // A centre that lies on an edge goes to just one of the triangles that share it.
+            const bool owns_edge = std::pair(to.y, from.x) >= std::pair(from.y, to.x);
+            least_[corner] = owns_edge ? 0 : std::numeric_limits<double>::min();
         }
     }
-    return weights / (weights.x + weights.y + weights.z);
-}
+
+    [[nodiscard]] glm::dvec3 at(int x, int y) const {
+        return first_ + right_ * static_cast<double>(x) + down_ * static_cast<double>(y);
+    }
+    [[nodiscard]] glm::dvec3 step_right() const { return right_; }
+    [[nodiscard]] bool are_inside(glm::dvec3 values) const {
+        return values.x >= least_.x && values.y >= least_.y && values.z >= least_.z;
+    }
+
+private:
+    glm::dvec3 first_{0};
+    glm::dvec3 right_{0};
+    glm::dvec3 down_{0};
+    glm::dvec3 least_{0};
+};
 
 template <class Value>
 Value weighted(const std::array<Value, 3>& values, glm::dvec3 weights) {
@@ -53,11 +70,11 @@ Value weighted(const std::array<Value, 3>& values, glm::dvec3 weights) {
 }
 
 Rgba texel_at(const Triangle& triangle, glm::dvec3 weights) {
-    const glm::dvec2 size(triangle.texture->cell_size());
+    const glm::dvec2 size = triangle.cell_size;
     const glm::ivec2 texel =
         triangle.cell_corner +
         glm::ivec2(glm::clamp(weighted(triangle.uvs, weights) * size, glm::dvec2(0), size - 1.0));
-    return java::multiply(triangle.texture->image->at(texel.x, texel.y), triangle.color);
+    return java::multiply(triangle.image->at(texel.x, texel.y), triangle.color);
 }
 
 class Canvas {
@@ -72,12 +89,16 @@ public:
         const glm::dvec2 size(image.size);
         const glm::ivec2 low(glm::clamp(glm::dvec2(glm::min(a, glm::min(b, c))), {}, size));
         const glm::ivec2 high(glm::clamp(glm::dvec2(glm::max(a, glm::max(b, c))) + 1.0, {}, size));
+        const Edges edges(triangle);
         for (int y = low.y; y < high.y; ++y) {
-            for (int x = low.x; x < high.x; ++x) {
-                if (const auto weights = weights_at(triangle, {x + 0.5, y + 0.5})) {
-                    plot(x, y, weighted(triangle.corners, *weights).z, texel_at(triangle, *weights),
-                         solid);
-                }
+            int x = low.x;
+            glm::dvec3 values = edges.at(x, y);
+            for (; x < high.x && !edges.are_inside(values); ++x) {
+                values += edges.step_right();
+            }
+            for (; x < high.x && edges.are_inside(values); ++x) {
+                plot(x, y, triangle, values / (values.x + values.y + values.z), solid);
+                values += edges.step_right();
             }
         }
     }
@@ -85,9 +106,14 @@ public:
     Image image;
 
 private:
-    void plot(int x, int y, double depth, Rgba texel, bool solid) {
+    void plot(int x, int y, const Triangle& triangle, glm::dvec3 weights, bool solid) {
+        const double depth = weighted(triangle.corners, weights).z;
         double& nearest = depths_[image.offset(x, y)];
-        if (texel.a < least_alpha || (texel.a == 255) != solid || depth < nearest - coincident) {
+        if (depth < nearest - coincident) {
+            return;
+        }
+        const Rgba texel = texel_at(triangle, weights);
+        if (texel.a < least_alpha || (texel.a == 255) != solid) {
             return;
         }
         image.at(x, y) = blended(image.at(x, y), texel);
@@ -136,7 +162,8 @@ Image rasterize(const Model& model, const Affine& view, int side,
             }
             const glm::vec3 normal = normals * mesh.vertices[mesh.indices[index]].normal;
             const glm::vec3 light(brightness(normalize_or(normal, {0, 0, 1})));
-            triangle->texture = &texture;
+            triangle->image = texture.image.get();
+            triangle->cell_size = texture.cell_size();
             triangle->cell_corner = cell_corner;
             triangle->color = glm::round(material.color * glm::vec4(light, 1) * 255.0F);
             canvas.draw(*triangle, true);

@@ -142,7 +142,7 @@ simdjson::error_code parse_strictly(const Bytes& text, const Limits& limits,
 
 void parse_leniently(Bytes& text, const Limits& limits, dom::document& document) {
     // Finding the place of an error takes several times the file's size.
-    constexpr std::size_t largest_searched = std::size_t{32} << 20U;
+    constexpr std::size_t largest_searched = std::size_t{16} << 20U;
     const bool is_searched = text.size() <= largest_searched;
     const Bytes as_written = is_searched ? text : Bytes();
     blank_extensions(text);

@@ -75,13 +75,10 @@ void blank_extensions(std::span<char> text) {
         if (static_cast<unsigned char>(letter) > ' ') {
             last_token = &text[at];
         }
-        if (letter == '"') {
-            const std::span string = text.subspan(at, closing_quote(view, at) - at);
-            std::ranges::replace_if(string, is_json_space, ' ');
-            at += string.size();
-        }
-        ++at;
+        at = (letter == '"' ? closing_quote(view, at) : at) + 1;
     }
+    // Those between values too, as an error message would spell each of them out.
+    std::ranges::replace_if(text, is_json_space, ' ');
 }
 
 std::size_t count_json_values(std::string_view text) {

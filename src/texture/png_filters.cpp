@@ -5,11 +5,10 @@
 #include <array>
 #include <cstring>
 
-// The loops over small arrays have fixed lengths, so that they are compiled to SIMD.
-
 namespace cubist::png {
 namespace {
 
+/// In blocks of fixed length, which are compiled to SIMD.
 template <class Operation>
 void combine_rows(std::span<std::uint8_t> result, const std::uint8_t* first,
                   const std::uint8_t* second, Operation operation) {
@@ -26,51 +25,33 @@ void combine_rows(std::span<std::uint8_t> result, const std::uint8_t* first,
     }
 }
 
-using Sample = std::int16_t;
+constexpr auto predict_left = [](int left, int, int) { return left; };
+constexpr auto predict_average = [](int left, int up, int) { return (left + up) >> 1; };
 
-Sample distance(Sample value) { return std::max(value, static_cast<Sample>(-value)); }
-
-constexpr auto predict_left = [](Sample left, Sample, Sample) { return left; };
-
-constexpr auto predict_average = [](Sample left, Sample up, Sample) {
-    return static_cast<Sample>((left + up) >> 1);
+/// The neighbour that is nearest to `left + up - corner`, and of equals the first. Each is packed
+/// below its distance and its rank, so that the choice takes no branch.
+constexpr auto predict_paeth = [](int left, int up, int corner) {
+    const int rise = up - corner;
+    const int run = left - corner;
+    const int by_left = std::abs(rise) * 1024 + left;
+    const int by_up = std::abs(run) * 1024 + 256 + up;
+    const int by_corner = std::abs(rise + run) * 1024 + 512 + corner;
+    return std::min(std::min(by_left, by_up), by_corner);
 };
 
-/// The neighbour that is nearest to `left + up - corner`.
-constexpr auto predict_paeth = [](Sample left, Sample up, Sample corner) {
-    const auto rise = static_cast<Sample>(up - corner);
-    const auto run = static_cast<Sample>(left - corner);
-    const Sample to_left = distance(rise);
-    const Sample to_up = distance(run);
-    const Sample to_corner = distance(static_cast<Sample>(rise + run));
-    const Sample other = to_up <= to_corner ? up : corner;
-    return to_left <= std::min(to_up, to_corner) ? left : other;
-};
-
-/// A pixel's channels go side by side, as each pixel needs the one before it.
+/// Each pixel needs the one before it, so the channels are spelled out to keep them in registers.
 template <std::size_t Step, class Predict>
 void add_predictions(std::span<std::uint8_t> row, const std::uint8_t* above, Predict predict) {
-    constexpr std::size_t lanes = Step <= 2 ? Step : 8;
-    std::array<Sample, lanes> left{};
-    std::array<Sample, lanes> corner{};
-    const auto restore = [&](std::size_t at, auto readable) {
-        std::array<std::uint8_t, lanes> own{};
-        std::array<std::uint8_t, lanes> up{};
-        std::memcpy(own.data(), &row[at], readable);
-        std::memcpy(up.data(), above + at, readable);
-        for (std::size_t lane = 0; lane < lanes; ++lane) {
-            left[lane] = (own[lane] + predict(left[lane], up[lane], corner[lane])) & 0xFF;
-            corner[lane] = up[lane];
-            own[lane] = static_cast<std::uint8_t>(left[lane]);
+    std::array<int, Step> left{};
+    std::array<int, Step> corner{};
+    for (std::size_t at = 0; at < row.size(); at += Step) {
+#pragma GCC unroll 8
+        for (std::size_t lane = 0; lane < Step; ++lane) {
+            const int up = above[at + lane];
+            row[at + lane] += static_cast<std::uint8_t>(predict(left[lane], up, corner[lane]));
+            left[lane] = row[at + lane];
+            corner[lane] = up;
         }
-        std::memcpy(&row[at], own.data(), Step);
-    };
-    std::size_t at = 0;
-    for (; at + lanes <= row.size(); at += Step) {
-        restore(at, std::integral_constant<std::size_t, lanes>());
-    }
-    for (; at < row.size(); at += Step) {
-        restore(at, std::integral_constant<std::size_t, Step>());
     }
 }
 

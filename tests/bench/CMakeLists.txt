@@ -8,6 +8,8 @@ cubist_sources(cubist-bench
   crowd_bench.cpp
   figure.cpp
   molang_bench.cpp
+  plain_png.cpp
+  png_bench.cpp
   plain_crowd.cpp
   posing_bench.cpp
 )
@@ -44,3 +46,4 @@ foreach(file ${peer_files})
   configure_file(${file} ${file} COPYONLY)
 endforeach()
 target_compile_definitions(cubist-bench PRIVATE CUBIST_PEERS="${CMAKE_CURRENT_BINARY_DIR}/peers")
+target_include_directories(cubist-bench SYSTEM PRIVATE ${stb_INCLUDE_DIRS})

@@ -1,5 +1,6 @@
 #include "base/failure.hpp"
 #include "bench/bench.hpp"
+#include "bench/plain_png.hpp"
 #include "cubist/geyser/convert.hpp"
 #include "support/fixtures.hpp"
 
@@ -13,8 +14,8 @@ namespace fs = std::filesystem;
 using Tree = nlohmann::json;
 
 /// A converter as one would first write it: an item at a time on one thread, with its parents and
-/// textures read anew, and JSON as a tree. It does less than cubist: it is told which models to
-/// convert, and makes no icon of a 3D model, no poses, no mappings and no zip.
+/// textures read anew, JSON as a tree, and PNG by stb. It does less than cubist: it is told which
+/// models to convert, and makes no icon of a 3D model, no poses, no mappings and no zip.
 class PlainConverter {
 public:
     explicit PlainConverter(const geyser::Options& options) {
@@ -28,7 +29,7 @@ public:
         Tree model = resolved(id);
         std::map<std::string, glm::ivec3> places;
         const Image sheet = stacked(model["textures"], places);
-        or_throw(write_file(fs::path(output).concat(".png"), or_throw(encode_png(sheet))));
+        or_throw(write_file(fs::path(output).concat(".png"), plain_encode(sheet)));
         Tree cubes;
         for (const Tree& element : model["elements"]) {
             cubes.push_back(cube_of(element, places));
@@ -53,12 +54,13 @@ private:
         std::vector<Image> images;
         glm::ivec2 size(1, 0);
         for (const auto& [name, sprite] : textures.items()) {
-            Result<Image> image =
-                packs_.read(Key::located(sprite.get<std::string>(), "textures/", ".png"))
-                    .and_then([](const File& file) { return decode_image(file.bytes); });
-            if (image && name != "particle") {
-                const glm::ivec2 frame(image->size.x, std::min(image->size.x, image->size.y));
-                images.push_back(image->cropped({0, 0}, frame));
+            const Result<File> file =
+                packs_.read(Key::located(sprite.get<std::string>(), "textures/", ".png"));
+            const PlainImage image = file ? plain_decode(file->bytes) : PlainImage();
+            if (image.first_pixel && name != "particle") {
+                const glm::ivec2 frame(image.size.x, std::min(image.size.x, image.size.y));
+                const auto pixels = image.pixels().first(frame.x * frame.y);
+                images.push_back({frame, {pixels.begin(), pixels.end()}});
                 places["#" + name] = {size.y, frame};
                 size = {std::max(size.x, frame.x), size.y + frame.y};
             }

@@ -93,8 +93,9 @@ struct Recipe {
         return "\x89PNG\r\n\x1A\n" +
                chunk_of("IHDR", in_bytes(size.x, 4) + in_bytes(size.y, 4) + in_bytes(depth, 1) +
                                     in_bytes(type, 1) + in_bytes(is_interlaced ? 1 : 0, 3)) +
-               chunk_of("tEXt", "note") + chunks + chunk_of("IDAT", data.substr(0, 3)) +
-               chunk_of("IDAT", data.substr(3)) + chunk_of("IEND", {});
+               chunk_of("tEXt", "note") + chunks + chunk_of("IDAT", {}) +
+               chunk_of("IDAT", data.substr(0, 3)) + chunk_of("IDAT", data.substr(3)) +
+               chunk_of("IEND", {});
     }
 };
 
