@@ -16,6 +16,12 @@ cubist_sources(cubist-bench
 target_link_libraries(cubist-bench PRIVATE test_support cubist::gl benchmark::benchmark CLI11::CLI11)
 target_include_directories(cubist-bench SYSTEM PRIVATE ${PROJECT_BINARY_DIR}/src/gl/generated/include)
 
+if(CUBIST_WITH_BBMODEL)
+  cubist_sources(cubist-bench bbmodel_bench.cpp)
+  target_include_directories(cubist-bench SYSTEM PRIVATE ${stb_INCLUDE_DIRS})
+  target_link_libraries(cubist-bench PRIVATE nlohmann_json::nlohmann_json ${stb_LINK_LIBRARIES})
+endif()
+
 if(CUBIST_WITH_PHYSICS)
   cubist_sources(cubist-bench physics_bench.cpp plain_character.cpp)
   target_link_libraries(cubist-bench PRIVATE cubist::physics PkgConfig::bullet)
