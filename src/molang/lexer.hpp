@@ -16,7 +16,7 @@ public:
 
     [[nodiscard]] bool at_end() const { return kind_ == Kind::end; }
     [[nodiscard]] bool at(std::string_view symbol) const {
-        return kind_ == Kind::symbol && text_ == symbol;
+        return kind_ == Kind::symbol && text_[0] == symbol[0] && text_ == symbol;
     }
     /// Of the next token, from 1.
     [[nodiscard]] std::size_t column() const { return start_ + 1; }

@@ -1,6 +1,7 @@
 #include "base/text.hpp"
 #include "cubist/molang/function.hpp"
 
+#include <algorithm>
 #include <array>
 #include <bit>
 
@@ -8,16 +9,15 @@ namespace cubist::molang {
 
 std::string canonical_name(std::string_view name) {
     constexpr std::array<std::string_view, 4> scopes{"query", "variable", "temp", "context"};
-    std::string result;
+    std::string result = lowercase(name);
     // Each side of an arrow has a scope of its own.
-    for (const std::string_view side : split(name, '>')) {
-        std::string spelled = lowercase(side);
+    for (std::size_t side = 0; side + 1 < result.size();
+         side = std::min(result.find('>', side), result.size()) + 1) {
         for (const std::string_view scope : scopes) {
-            if (spelled.size() > 1 && spelled[0] == scope[0] && spelled[1] == '.') {
-                spelled.replace(0, 1, scope);
+            if (result[side] == scope[0] && result[side + 1] == '.') {
+                result.replace(side, 1, scope);
             }
         }
-        result += result.empty() ? spelled : '>' + spelled;
     }
     return result;
 }
