@@ -14,17 +14,21 @@ namespace {
 /// The materials that some clip shows or hides. In `materials`, those that are invisible get the
 /// greatest alpha that they reach.
 std::set<std::uint32_t> reveal_switched(std::span<const BakedClip> clips, const Channels& channels,
+                                        std::span<const Material> rest,
                                         std::span<Material> materials) {
     std::set<std::uint32_t> switched;
-    for (std::uint32_t i = 0; i < materials.size(); ++i) {
-        const bool is_hidden = materials[i].is_invisible();
-        for (const BakedClip& clip : clips) {
-            for (const glm::vec4 value : clip.curves[channels.first_material + i].values) {
+    for (const BakedClip& clip : clips) {
+        for (auto curve = clip.curves.lower_bound(channels.first_material);
+             curve != clip.curves.end(); ++curve) {
+            const auto material =
+                static_cast<std::uint32_t>(curve->first - channels.first_material);
+            const bool is_hidden = rest[material].is_invisible();
+            for (const glm::vec4 value : curve->second.values) {
                 if ((value.x == 0) != is_hidden) {
-                    switched.insert(i);
+                    switched.insert(material);
                 }
                 if (is_hidden) {
-                    materials[i].color.a = std::max(materials[i].color.a, value.y);
+                    materials[material].color.a = std::max(materials[material].color.a, value.y);
                 }
             }
         }
@@ -41,7 +45,8 @@ Bytes write_model(const ModelPtr& model, float endless_seconds, Executor& execut
 
     const Channels channels(*model);
     Pose revealed = rest;
-    const std::set<std::uint32_t> switched = reveal_switched(baked, channels, revealed.materials);
+    const std::set<std::uint32_t> switched =
+        reveal_switched(baked, channels, rest.materials, revealed.materials);
 
     File file;
     NodeWriter nodes(model->skeleton, rest, file);

@@ -181,6 +181,17 @@ std::optional<Curve> as_steps(const Curve& curve) {
     return steps;
 }
 
+/// Which of a model's `count` channels each of a cast's is. Without a cast it is all of them.
+std::vector<std::size_t> channels_of(const std::optional<Cast>& cast, std::size_t count) {
+    std::vector<std::size_t> channels(cast ? node_paths.size() * cast->bones.size() : count);
+    for (std::size_t i = 0; i < channels.size(); ++i) {
+        channels[i] =
+            cast ? node_paths.size() * cast->bones[i / node_paths.size()] + i % node_paths.size()
+                 : i;
+    }
+    return channels;
+}
+
 float largest_stretch(const Affine& matrix) {
     const glm::mat3 axes = matrix.linear();
     return std::max({glm::length(axes[0]), glm::length(axes[1]), glm::length(axes[2])});
@@ -202,7 +213,8 @@ NodePose node_pose_of(const BonePose& bone) {
 }
 
 Baker::Baker(ModelPtr model, const Pose& rest, float endless_seconds)
-    : model_(std::move(model)), rest_(values_of(rest)), endless_seconds_(endless_seconds) {
+    : model_(std::move(model)), caster_(*model_), rest_(values_of(rest)),
+      endless_seconds_(endless_seconds) {
     std::vector<Vertex> vertices(model_->mesh.vertices.size());
     skin_vertices(*model_, rest.view(), vertices);
     Bounds bounds;
@@ -229,20 +241,27 @@ BakedClip Baker::bake(const Clip& clip) const {
     single->loop = LoopMode::hold;
     single->start_delay = {};
 
+    const std::optional<Cast> cast = caster_.cast_for(clip);
+    const std::vector<std::size_t> channels = channels_of(cast, metrics_.size());
+    std::vector<Metric> metrics(channels.size());
+    std::ranges::transform(channels, metrics.begin(),
+                           [this](std::size_t channel) { return metrics_[channel]; });
+
     BakedClip baked{length_of(clip, endless_seconds_)};
-    for (CurveFitter& fitter :
-         Sampling(model_, single, metrics_).run(seed_times(clip, baked.length))) {
-        const std::size_t channel = baked.curves.size();
-        const Metric& metric = metrics_[channel];
-        Curve curve = std::move(fitter).finish();
+    std::vector<CurveFitter> fitters =
+        Sampling(cast ? cast->model : model_, single, metrics).run(seed_times(clip, baked.length));
+    for (std::size_t i = 0; i < channels.size(); ++i) {
+        Curve curve = std::move(fitters[i]).finish();
         const bool is_at_rest = std::ranges::all_of(curve.values, [&](glm::vec4 value) {
-            return metric.allows(metric.way(rest_[channel], value) * 10.0F);
+            return metrics[i].allows(metrics[i].way(rest_[channels[i]], value) * 10.0F);
         });
         // A node's weights share one sampler, which has to be linear.
-        if (channel < Channels(*model_).first_morph) {
+        if (channels[i] < Channels(*model_).first_morph) {
             curve = as_steps(curve).value_or(std::move(curve));
         }
-        baked.curves.push_back(is_at_rest ? Curve{} : std::move(curve));
+        if (!is_at_rest) {
+            baked.curves.emplace(channels[i], std::move(curve));
+        }
     }
     return baked;
 }

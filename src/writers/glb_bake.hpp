@@ -1,9 +1,11 @@
 #pragma once
 
 #include "cubist/animation/pose.hpp"
+#include "writers/glb_cast.hpp"
 #include "writers/glb_curve.hpp"
 
 #include <array>
+#include <map>
 #include <vector>
 
 namespace cubist::glb {
@@ -23,18 +25,22 @@ inline constexpr NodePose identity_pose{{{0, 0, 0, 0}, {0, 0, 0, 1}, {1, 1, 1, 0
 struct Channels {
     std::size_t first_morph = 0;
     std::size_t first_material = 0;
-    std::size_t count = 0;
 
     explicit Channels(const Model& model)
         : first_morph(model.skeleton.bones.size() * node_paths.size()),
-          first_material(first_morph + model.morphs.size()),
-          count(first_material + model.materials.size()) {}
+          first_material(first_morph + model.morphs.size()) {}
 };
 
 struct BakedClip {
     float length = 0;
-    /// One for each channel. Empty where the channel stays at rest.
-    std::vector<Curve> curves;
+    /// By channel, for those that do not stay at rest.
+    std::map<std::size_t, Curve> curves;
+
+    /// Null if it stays at rest.
+    [[nodiscard]] const Curve* curve(std::size_t channel) const {
+        const auto found = curves.find(channel);
+        return found == curves.end() ? nullptr : &found->second;
+    }
 };
 
 /// Turns clips into linear keys that stay close to what `ClipSampler` gives.
@@ -48,6 +54,7 @@ public:
 
 private:
     ModelPtr model_;
+    Caster caster_;
     // One for each channel.
     std::vector<glm::vec4> rest_;
     std::vector<Metric> metrics_;

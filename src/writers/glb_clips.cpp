@@ -48,21 +48,23 @@ public:
         add_path(node, scale_path, scale);
     }
 
-    /// `curves` and `rest` have an entry for each of the model's morphs.
-    void add_weights(const MorphedNode& node, std::span<const Curve> curves,
-                     std::span<const float> rest) {
+    void add_weights(const MorphedNode& node, const BakedClip& baked, const ClipTargets& targets) {
+        std::vector<const Curve*> curves;
         std::vector<float> times;
         for (const std::uint32_t morph : node.morphs) {
-            times.insert(times.end(), curves[morph].times.begin(), curves[morph].times.end());
+            if (const Curve* curve =
+                    curves.emplace_back(baked.curve(targets.channels.first_morph + morph))) {
+                times.insert(times.end(), curve->times.begin(), curve->times.end());
+            }
         }
         std::ranges::sort(times);
         times.erase(std::unique(times.begin(), times.end()), times.end());
 
         std::vector<float> weights;
         for (const float time : times) {
-            for (const std::uint32_t morph : node.morphs) {
-                weights.push_back(curves[morph].times.empty() ? rest[morph]
-                                                              : weight_at(curves[morph], time));
+            for (std::size_t i = 0; i < curves.size(); ++i) {
+                weights.push_back(curves[i] == nullptr ? targets.rest_weights[node.morphs[i]]
+                                                       : weight_at(*curves[i], time));
             }
         }
         if (!times.empty()) {
@@ -81,10 +83,9 @@ private:
     void add_sampler(const std::vector<float>& times, std::size_t output, bool is_stepped) {
         const auto [input, is_new] = inputs_.try_emplace(times);
         if (is_new) {
-            input->second = file_.add_accessor(times);
-            Tree& accessor = file_.at("accessors", input->second);
-            accessor["min"].push_back(times.front());
-            accessor["max"].push_back(times.back());
+            input->second = file_.add_accessor(
+                times, Usage::other,
+                {{"min", Tree::array({times.front()})}, {"max", Tree::array({times.back()})}});
         }
         animation_["samplers"].push_back({{"input", input->second},
                                           {"output", output},
@@ -105,28 +106,31 @@ void write_clip(const Clip& clip, const BakedClip& baked, const ClipTargets& tar
         loop_names[static_cast<std::size_t>(clip.length > 0 ? clip.loop : LoopMode::hold)];
 
     AnimationWriter writer(animation, file);
-    for (std::size_t i = 0; i < targets.channels.first_morph; ++i) {
-        if (!baked.curves[i].times.empty()) {
-            const std::size_t bone = i / node_paths.size();
-            writer.add_path(bone, i % node_paths.size(), baked.curves[i],
+    const Channels& channels = targets.channels;
+    const std::map<std::uint32_t, std::size_t>& switches = targets.nodes.switches();
+    bool has_weights = false;
+    for (const auto& [channel, curve] : baked.curves) {
+        if (channel < channels.first_morph) {
+            const std::size_t bone = channel / node_paths.size();
+            writer.add_path(bone, channel % node_paths.size(), curve,
                             targets.nodes.copies_of(bone));
+        } else if (channel < channels.first_material) {
+            has_weights = true;
+        } else if (const auto node =
+                       switches.find(static_cast<std::uint32_t>(channel - channels.first_material));
+                   node != switches.end()) {
+            writer.add_switch(node->second, curve);
         }
     }
-    for (const MorphedNode& node : targets.morphed) {
-        writer.add_weights(node, std::span(baked.curves).subspan(targets.channels.first_morph),
-                           targets.rest_weights);
-    }
-    for (const auto& [material, node] : targets.nodes.switches()) {
-        if (const Curve& curve = baked.curves[targets.channels.first_material + material];
-            !curve.times.empty()) {
-            writer.add_switch(node, curve);
-        }
+    for (const MorphedNode& node :
+         targets.morphed.first(has_weights ? targets.morphed.size() : 0)) {
+        writer.add_weights(node, baked, targets);
     }
     // An animation must have a channel, and it is as long as its longest.
     if (!animation.contains("channels")) {
         writer.add_path(targets.nodes.top(), 0, {{baked.length}, {identity_pose[0]}});
     }
-    file.add("animations", std::move(animation));
+    file.add("animations", animation);
 }
 
 } // namespace cubist::glb

@@ -2,8 +2,10 @@
 
 #include "base/failure.hpp"
 
-#include <algorithm>
+#include <fmt/core.h>
+
 #include <limits>
+#include <utility>
 
 namespace cubist::glb {
 namespace {
@@ -25,39 +27,40 @@ void append_word(Bytes& bytes, std::size_t word) {
 
 } // namespace
 
-File::File() { root_["asset"] = {{"version", "2.0"}, {"generator", "cubist"}}; }
+std::size_t File::add(const char* list, const Tree& object) {
+    return add_text(list, object.dump(-1, ' ', false, Tree::error_handler_t::replace));
+}
 
-std::size_t File::add(const char* list, Tree object) {
-    Tree& objects = root_[list];
-    objects.push_back(std::move(object));
-    return objects.size() - 1;
+std::size_t File::add_text(const char* list, std::string_view object) {
+    List& objects = lists_[list];
+    objects.items.append(objects.size > 0 ? "," : "").append(object);
+    return objects.size++;
 }
 
 Tree& File::extension(Tree& owner, const char* name) {
-    Tree& used = root_["extensionsUsed"];
-    if (std::find(used.begin(), used.end(), name) == used.end()) {
-        used.push_back(name);
+    if (extensions_.insert(name).second) {
+        add("extensionsUsed", name);
     }
     return owner["extensions"][name] = Tree::object();
 }
 
 std::size_t File::add_view(std::string_view bytes, Usage usage) {
-    Tree view{{"buffer", 0}, {"byteOffset", buffer_.size()}, {"byteLength", bytes.size()}};
-    if (usage != Usage::other) {
-        view["target"] = static_cast<int>(usage);
-    }
+    const std::string target =
+        usage == Usage::other ? "" : fmt::format(R"(,"target":{})", static_cast<int>(usage));
+    const std::string view = fmt::format(R"({{"buffer":0,"byteOffset":{},"byteLength":{}{}}})",
+                                         buffer_.size(), bytes.size(), target);
     buffer_ += bytes;
     pad(buffer_, '\0');
-    return add("bufferViews", std::move(view));
+    return add_text("bufferViews", view);
 }
 
-Tree File::layout(std::size_t count, std::size_t components, std::size_t component_size,
-                  bool is_float) {
+void File::describe_layout(Tree& accessor, std::size_t count, std::size_t components,
+                           std::size_t component_size, bool is_float) {
     const int integer_type = component_size == 2 ? unsigned_short_type : unsigned_int_type;
     const std::string vector_type = components == 16 ? "MAT4" : "VEC" + std::to_string(components);
-    return {{"count", count},
-            {"componentType", is_float ? float_type : integer_type},
-            {"type", components == 1 ? "SCALAR" : vector_type}};
+    accessor["count"] = count;
+    accessor["componentType"] = is_float ? float_type : integer_type;
+    accessor["type"] = components == 1 ? "SCALAR" : vector_type;
 }
 
 Tree File::sparse_part(const std::vector<std::uint32_t>& indices, std::string_view values) {
@@ -72,8 +75,11 @@ Bytes File::finish() && {
     if (!buffer_.empty()) {
         add("buffers", {{"byteLength", buffer_.size()}});
     }
-    root_["scene"] = 0;
-    Bytes text = root_.dump(-1, ' ', false, Tree::error_handler_t::replace);
+    Bytes text = R"({"asset":{"generator":"cubist","version":"2.0"},"scene":0)";
+    for (auto& [name, list] : lists_) {
+        text.append(",\"").append(name).append("\":[").append(std::exchange(list.items, {})) += ']';
+    }
+    text += '}';
     pad(text, ' ');
 
     const std::size_t size = 20 + text.size() + (buffer_.empty() ? 0 : 8 + buffer_.size());

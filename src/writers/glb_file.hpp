@@ -6,6 +6,8 @@
 #include <nlohmann/json.hpp>
 
 #include <cstdint>
+#include <map>
+#include <set>
 #include <string_view>
 #include <vector>
 
@@ -26,34 +28,33 @@ enum class Usage : std::uint16_t { other = 0, vertices = 34962, indices = 34963 
 /// A GLB being put together.
 class File {
 public:
-    File();
-
     /// Adds an object to a top-level list, and returns its index.
-    std::size_t add(const char* list, Tree object);
-    [[nodiscard]] Tree& at(const char* list, std::size_t index) { return root_[list][index]; }
+    std::size_t add(const char* list, const Tree& object);
 
     /// The extension of that name in `owner`, which the file will declare.
     Tree& extension(Tree& owner, const char* name);
 
     std::size_t add_view(std::string_view bytes, Usage usage = Usage::other);
 
-    /// `T` is a number, or a glm vector or matrix of numbers. There is at least one.
+    /// `T` is a number, or a glm vector or matrix of numbers. There is at least one. `more` has
+    /// further members.
     template <class T>
-    std::size_t add_accessor(const std::vector<T>& values, Usage usage = Usage::other) {
-        Tree accessor = layout_of<T>(values.size());
+    std::size_t add_accessor(const std::vector<T>& values, Usage usage = Usage::other,
+                             Tree more = {}) {
+        Tree accessor = with_layout<T>(std::move(more), values.size());
         accessor["bufferView"] = add_view(bytes_of(values), usage);
-        return add("accessors", std::move(accessor));
+        return add("accessors", accessor);
     }
 
     /// `count` elements that are zero, except for the `values` at the rising `indices`.
     template <class T>
     std::size_t add_sparse(std::size_t count, const std::vector<std::uint32_t>& indices,
-                           const std::vector<T>& values) {
-        Tree accessor = layout_of<T>(count);
+                           const std::vector<T>& values, Tree more = {}) {
+        Tree accessor = with_layout<T>(std::move(more), count);
         if (!indices.empty()) {
             accessor["sparse"] = sparse_part(indices, bytes_of(values));
         }
-        return add("accessors", std::move(accessor));
+        return add("accessors", accessor);
     }
 
     [[nodiscard]] Bytes finish() &&;
@@ -65,21 +66,31 @@ private:
     }
 
     template <class T>
-    static Tree layout_of(std::size_t count) {
+    static Tree with_layout(Tree accessor, std::size_t count) {
         if constexpr (std::is_arithmetic_v<T>) {
-            return layout(count, 1, sizeof(T), std::is_floating_point_v<T>);
+            describe_layout(accessor, count, 1, sizeof(T), std::is_floating_point_v<T>);
         } else {
             using Number = typename T::value_type;
-            return layout(count, sizeof(T) / sizeof(Number), sizeof(Number),
-                          std::is_floating_point_v<Number>);
+            describe_layout(accessor, count, sizeof(T) / sizeof(Number), sizeof(Number),
+                            std::is_floating_point_v<Number>);
         }
+        return accessor;
     }
 
-    static Tree layout(std::size_t count, std::size_t components, std::size_t component_size,
-                       bool is_float);
+    static void describe_layout(Tree& accessor, std::size_t count, std::size_t components,
+                                std::size_t component_size, bool is_float);
     Tree sparse_part(const std::vector<std::uint32_t>& indices, std::string_view values);
 
-    Tree root_;
+    std::size_t add_text(const char* list, std::string_view object);
+
+    /// Kept as text, which takes a tenth of a tree's memory.
+    struct List {
+        Bytes items;
+        std::size_t size = 0;
+    };
+
+    std::map<std::string_view, List> lists_;
+    std::set<std::string_view> extensions_;
     Bytes buffer_;
 };
 

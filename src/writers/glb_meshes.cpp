@@ -90,6 +90,15 @@ SkinWeights tidied(const SkinWeights& skin, Switch under, NodeWriter& nodes) {
                    : SkinWeights{{nodes.use_joint(skin.matrices.x, under), 0, 0, 0}};
 }
 
+/// Positions must state their range.
+Tree range_of(std::span<const glm::vec3> values, bool includes_zero) {
+    Bounds bounds = includes_zero ? Bounds{glm::vec3(0), glm::vec3(0)} : Bounds{};
+    for (const glm::vec3 value : values) {
+        bounds.include(value);
+    }
+    return {{"min", list_of(bounds.min)}, {"max", list_of(bounds.max)}};
+}
+
 class MeshWriter {
 public:
     MeshWriter(const Model& model, const PoseView& rest, NodeWriter& nodes,
@@ -213,7 +222,7 @@ private:
             mesh["weights"].push_back(rest_.morph_weights[morph]);
             mesh["extras"]["targetNames"].push_back(model_.morphs[morph].name);
         }
-        const std::size_t index = file_.add("meshes", std::move(mesh));
+        const std::size_t index = file_.add("meshes", mesh);
         return {key.is_skinned ? nodes_.add_skinned_mesh(index)
                                : nodes_.add_rigid_mesh(index, key.bone, key.under),
                 {morphs.begin(), morphs.end()}};
@@ -222,18 +231,6 @@ private:
     template <class Value>
     std::size_t add_attribute(const Batch& batch, const Value& value_of) {
         return file_.add_accessor(for_vertices(batch, value_of), Usage::vertices);
-    }
-
-    /// Positions must state their range.
-    std::size_t with_range(std::size_t accessor, std::span<const glm::vec3> values,
-                           bool includes_zero) {
-        Bounds bounds = includes_zero ? Bounds{glm::vec3(0), glm::vec3(0)} : Bounds{};
-        for (const glm::vec3 value : values) {
-            bounds.include(value);
-        }
-        file_.at("accessors", accessor)
-            .update({{"min", list_of(bounds.min)}, {"max", list_of(bounds.max)}});
-        return accessor;
     }
 
     Tree describe_primitive(const Batch& batch, const MeshKey& key) {
@@ -249,7 +246,7 @@ private:
         const auto positions =
             for_vertices(batch, [this](std::uint32_t i) { return mesh_.vertices[i].position; });
         attributes["POSITION"] =
-            with_range(file_.add_accessor(positions, Usage::vertices), positions, false);
+            file_.add_accessor(positions, Usage::vertices, range_of(positions, false));
         attributes["NORMAL"] = add_attribute(batch, [this](std::uint32_t i) {
             return normalize_or(mesh_.vertices[i].normal, {0, 1, 0});
         });
@@ -278,12 +275,11 @@ private:
         if (mesh_.colors.empty() || std::ranges::all_of(batch.vertices, is_white)) {
             return;
         }
-        const std::size_t accessor = add_attribute(batch, [&](std::uint32_t i) {
+        const auto colors = for_vertices(batch, [&](std::uint32_t i) {
             const glm::vec4 color = glm::unpackUnorm<float>(mesh_.colors[i]);
             return glm::packUnorm<glm::u16>(linear_color(color, rest_.materials[batch.material]));
         });
-        file_.at("accessors", accessor)["normalized"] = true;
-        attributes["COLOR_0"] = accessor;
+        attributes["COLOR_0"] = file_.add_accessor(colors, Usage::vertices, {{"normalized", true}});
     }
 
     void add_weights(const Batch& batch, Switch under, Tree& attributes) {
@@ -297,9 +293,9 @@ private:
     }
 
     Tree describe_target(const Target& target, std::size_t count) {
-        Tree described{
-            {"POSITION", with_range(file_.add_sparse(count, target.indices, target.positions),
-                                    target.positions, target.indices.size() < count)}};
+        Tree described{{"POSITION", file_.add_sparse(count, target.indices, target.positions,
+                                                     range_of(target.positions,
+                                                              target.indices.size() < count))}};
         if (any_nonzero(target.normals)) {
             described["NORMAL"] = file_.add_sparse(count, target.indices, target.normals);
         }

@@ -27,12 +27,12 @@ Tree describe_node(const std::string& name, const BonePose& bone) {
 NodeWriter::NodeWriter(const Skeleton& skeleton, const Pose& rest, File& file)
     : skeleton_(skeleton), rest_(rest), file_(file), copies_(skeleton.bones.size()) {
     for (std::size_t i = 0; i < top(); ++i) {
-        file.add("nodes", describe_node(skeleton.bones[i].name, rest.bones[i]));
+        nodes_.push_back(describe_node(skeleton.bones[i].name, rest.bones[i]));
     }
     add_node(Tree::object(), std::nullopt);
     for (std::size_t i = 0; i < top(); ++i) {
         const BoneIndex parent = skeleton.bones[i].parent;
-        file.at("nodes", parent == no_bone ? top() : parent)["children"].push_back(i);
+        nodes_[parent == no_bone ? top() : parent]["children"].push_back(i);
     }
     for (const Locator& locator : skeleton.locators) {
         const BonePose pose{.position = locator.offset.translation(),
@@ -42,9 +42,10 @@ NodeWriter::NodeWriter(const Skeleton& skeleton, const Pose& rest, File& file)
 }
 
 std::size_t NodeWriter::add_node(Tree node, std::optional<std::size_t> parent) {
-    const std::size_t index = file_.add("nodes", std::move(node));
+    const std::size_t index = nodes_.size();
+    nodes_.push_back(std::move(node));
     if (parent) {
-        file_.at("nodes", *parent)["children"].push_back(index);
+        nodes_[*parent]["children"].push_back(index);
     } else {
         roots_.push_back(index);
     }
@@ -92,7 +93,7 @@ std::uint16_t NodeWriter::use_joint(PaletteIndex entry, Switch under) {
 
 std::size_t NodeWriter::add_rigid_mesh(std::size_t mesh, BoneIndex bone, Switch under) {
     const std::size_t node = node_of(bone, under);
-    file_.at("nodes", node)["mesh"] = mesh;
+    nodes_[node]["mesh"] = mesh;
     return node;
 }
 
@@ -101,6 +102,9 @@ std::size_t NodeWriter::add_skinned_mesh(std::size_t mesh) {
 }
 
 void NodeWriter::finish() {
+    for (const Tree& node : nodes_) {
+        file_.add("nodes", node);
+    }
     if (!joint_nodes_.empty()) {
         file_.add("skins", {{"joints", joint_nodes_},
                             {"inverseBindMatrices", file_.add_accessor(inverse_binds_)}});

@@ -46,6 +46,7 @@ private:
     const Skeleton& skeleton_;
     const Pose& rest_;
     File& file_;
+    std::vector<Tree> nodes_;
     std::vector<std::size_t> roots_;
     std::map<std::uint32_t, std::size_t> switches_;
     std::map<std::pair<Switch, BoneIndex>, std::size_t> switched_bones_;

@@ -167,6 +167,17 @@ TEST(GlbClip, AClipThatMovesNothingKeepsItsNameAndLength) {
     EXPECT_EQ(copy->find_clip("move")->length, 3);
 }
 
+TEST(GlbClip, ATrackMovesItsOwnBoneInAnyLetterCase) {
+    Clip clip{.length = 2};
+    clip.tracks.push_back({.target = "HAND", .keys = {key_at(0, {0, 0, 0}), key_at(2, {0, 4, 0})}});
+    clip.tracks.push_back({.target = "tail", .keys = clip.tracks[0].keys});
+    const ModelPtr copy = round_trip(frozen(with_clip(arm_model(), std::move(clip))));
+    const std::vector<Track>& tracks = copy->animations.clips.at(0)->tracks;
+    ASSERT_THAT(tracks, SizeIs(1));
+    EXPECT_EQ(tracks[0].target, "hand");
+    EXPECT_THAT(tracks[0].keys.back().value.constant, is_near(glm::vec4(0, 4, 1, 0)));
+}
+
 TEST(GlbClip, WholeTurnsOfEulerAnglesSurvive) {
     const float turns = 4 * glm::two_pi<float>();
     EXPECT_LT(widest_gap_in_motion(
