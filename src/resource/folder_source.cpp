@@ -47,7 +47,7 @@ public:
     explicit DiskSource(fs::path root) : root_(std::move(root)) {}
 
     [[nodiscard]] bool contains(std::string_view path) const final {
-        return !on_disk(path).empty();
+        return !resolve(path, Folders::as_last_seen).empty();
     }
 
     [[nodiscard]] Result<Bytes> read(std::string_view path, std::size_t max_bytes) const final {
@@ -56,42 +56,65 @@ public:
     }
 
     [[nodiscard]] OpenFilePtr open(std::string_view path) const final {
-        return open_large_file(on_disk(path));
+        return is_large_file(root_ / from_utf8(path)) ? open_on_disk(on_disk(path)) : nullptr;
     }
 
     [[nodiscard]] fs::path on_disk(std::string_view path) const final {
-        std::error_code code;
-        const fs::path relative = from_utf8(path);
-        fs::path file = root_ / relative;
-        if (path.find('\0') != std::string_view::npos || !fs::is_regular_file(file, code)) {
-            return {};
-        }
-        if (!leads_straight_down(relative)) {
-            file = fs::canonical(file, code);
-        }
-        return may_read(file) ? file : fs::path();
+        return resolve(path, Folders::as_they_are);
     }
 
 protected:
     [[nodiscard]] const fs::path& root() const { return root_; }
 
 private:
+    /// A source can outlive a change on disk, so what is read never goes by what was last seen.
+    enum class Folders : std::uint8_t { as_last_seen, as_they_are };
+
     /// `file` has no link and no `..` in its path.
     [[nodiscard]] virtual bool may_read(const fs::path& file) const = 0;
 
+    /// Empty unless it is a regular file that may be read.
+    [[nodiscard]] fs::path resolve(std::string_view path, Folders folders) const {
+        std::error_code code;
+        fs::path file = root_ / from_utf8(path);
+        const fs::file_status status = fs::symlink_status(file, code);
+        if (path.find('\0') != std::string_view::npos || !fs::exists(status)) {
+            return {};
+        }
+        const std::string_view folder = path.substr(0, path.find_last_of("/\\") + 1);
+        if (fs::is_regular_file(status) && is_plain(folder, folders)) {
+            return may_read(file) ? file : fs::path();
+        }
+        file = fs::canonical(file, code);
+        return fs::is_regular_file(file, code) && may_read(file) ? file : fs::path();
+    }
+
+    [[nodiscard]] bool is_plain(std::string_view folder, Folders folders) const {
+        if (folders == Folders::as_they_are) {
+            return leads_straight_down(from_utf8(folder));
+        }
+        const std::scoped_lock lock(mutex_);
+        const auto [known, is_new] = plain_folders_.try_emplace(std::string(folder));
+        if (is_new) {
+            known->second = leads_straight_down(from_utf8(folder));
+        }
+        return known->second;
+    }
+
     /// Through no link and no `..`. Most paths do, and this spares them a walk from the disk's
     /// root.
-    [[nodiscard]] bool leads_straight_down(const fs::path& relative) const {
+    [[nodiscard]] bool leads_straight_down(const fs::path& folder) const {
         fs::path walked = root_;
-        return !relative.has_root_path() &&
-               std::ranges::all_of(relative, [&](const fs::path& step) {
-                   std::error_code code;
-                   const fs::file_status status = fs::symlink_status(walked /= step, code);
-                   return step != ".." && (fs::is_directory(status) || fs::is_regular_file(status));
-               });
+        return !folder.has_root_path() && std::ranges::all_of(folder, [&](const fs::path& step) {
+            std::error_code code;
+            return step.empty() ||
+                   (step != ".." && fs::is_directory(fs::symlink_status(walked /= step, code)));
+        });
     }
 
     fs::path root_;
+    mutable std::mutex mutex_;
+    mutable StringMap<bool> plain_folders_;
 };
 
 class FolderSource final : public DiskSource {
@@ -137,6 +160,11 @@ public:
 
     [[nodiscard]] std::optional<std::string> find(std::string_view path) const override {
         fs::path found;
+        // The model's own folder is spelt as it is.
+        if (const std::string own = as_utf8(folder_.relative_path()) + "/"; path.starts_with(own)) {
+            found = folder_.relative_path();
+            path.remove_prefix(own.size());
+        }
         for (const std::string_view step : split(path, '/')) {
             const std::optional<fs::path> name = find_in(root() / found, step);
             if (!name) {

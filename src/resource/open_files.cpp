@@ -74,12 +74,13 @@ private:
 
 OpenFilePtr open_in_memory(Bytes bytes) { return std::make_shared<MemoryFile>(std::move(bytes)); }
 
-OpenFilePtr open_large_file(const fs::path& path) {
+bool is_large_file(const fs::path& path) {
     constexpr std::size_t smallest = std::size_t{4} << 20U;
     std::error_code code;
-    if (fs::file_size(path, code) < smallest || code) {
-        return nullptr;
-    }
+    return fs::file_size(path, code) >= smallest && !code;
+}
+
+OpenFilePtr open_on_disk(const fs::path& path) {
     const auto file = std::make_shared<DiskFile>(path);
     return file->is_open() ? file : nullptr;
 }

@@ -13,8 +13,11 @@ using OpenFilePtr = std::shared_ptr<const OpenFile>;
 
 [[nodiscard]] OpenFilePtr open_in_memory(Bytes bytes);
 
-/// Null for a file that does not open, or that is quicker to read whole.
-[[nodiscard]] OpenFilePtr open_large_file(const std::filesystem::path& path);
+/// Any other is quicker to read whole.
+[[nodiscard]] bool is_large_file(const std::filesystem::path& path);
+
+/// Null if it does not open.
+[[nodiscard]] OpenFilePtr open_on_disk(const std::filesystem::path& path);
 
 /// Reads all of the file, a little at a time. Throws a `Failure`.
 [[nodiscard]] std::uint64_t hash_file(const OpenFile& file);

@@ -90,6 +90,26 @@ Bytes inflated(std::string_view packed, const zip_stat_t& claim) {
     return bytes;
 }
 
+/// libzip reads the whole directory once for each record in the archive's tail that could end it.
+/// More than one comes only from a small zip that is stored last.
+bool has_too_many_ends(zip_source_t* source, std::size_t size) {
+    constexpr std::size_t tail_size = 66'000;
+    constexpr int most_ends = 16;
+    Bytes tail(std::min(size, tail_size), '\0');
+    if (zip_source_open(source) != 0) {
+        return false;
+    }
+    zip_source_seek(source, -std::ssize(tail), SEEK_END);
+    zip_source_read(source, tail.data(), tail.size());
+    zip_source_close(source);
+    int ends = 0;
+    for (std::size_t at = tail.find("PK\5\6"); at != Bytes::npos;
+         at = tail.find("PK\5\6", at + 1)) {
+        ++ends;
+    }
+    return ends > most_ends;
+}
+
 class ZipSource final : public Source {
 public:
     using Opener = FunctionRef<zip_source_t*(const Bytes&, zip_error_t*)>;
@@ -101,8 +121,11 @@ public:
         zip_error_t problem;
         zip_error_init(&problem);
         zip_source_t* source = open_archive(bytes_, &problem);
-        archive_.reset(source == nullptr ? nullptr
-                                         : zip_open_from_source(source, ZIP_RDONLY, &problem));
+        if (source != nullptr && has_too_many_ends(source, size)) {
+            zip_error_set(&problem, ZIP_ER_INCONS, 0);
+        } else if (source != nullptr) {
+            archive_.reset(zip_open_from_source(source, ZIP_RDONLY, &problem));
+        }
         const std::string cause = zip_error_strerror(&problem);
         zip_error_fini(&problem);
         if (!archive_) {

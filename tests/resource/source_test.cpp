@@ -78,6 +78,7 @@ TEST(FolderSource, ReadsNothingOutsideAndNoPipe) {
                                                             "pipe",
                                                             {"in/file\0.png", 12}}) {
         EXPECT_EQ(error_of(source->read(path, any_size)), "no such file") << path;
+        EXPECT_FALSE(source->contains(path)) << path;
     }
 }
 
@@ -188,6 +189,26 @@ TEST(ZipBomb, AFalseCountOfEntriesIsRefused) {
     Bytes archive = zip_of({{"a", "text"}});
     archive.replace(archive.size() - 14, 4, "\xFE\xFF\xFE\xFF");
     EXPECT_THAT(error_of(open_zip("a.zip", archive)), testing::HasSubstr("cannot open the zip"));
+}
+
+TEST(ZipBomb, ThousandsOfEndsAreRefusedAndAFewAreNot) {
+    const Bytes inner = zip_of({{"a", "text"}});
+    Bytes archive = zip_of({{"one.zip", inner}, {"two.zip", inner}});
+    EXPECT_EQ(or_throw(open_zip("a.zip", archive))->read("two.zip", any_size), inner);
+    for (int i = 0; i < 2000; ++i) {
+        archive += archive.substr(archive.size() - 22);
+    }
+    EXPECT_THAT(error_of(open_zip("a.zip", archive)),
+                testing::EndsWith("Zip archive inconsistent"));
+}
+
+TEST(FolderSource, AFolderThatHasBecomeALinkIsNotReadThrough) {
+    const TempFolder folder({{"pack/in/file", "in"}, {"out/file", "out"}});
+    const SourcePtr source = or_throw(open_source(folder / "pack"));
+    ASSERT_TRUE(source->contains("in/file"));
+    std::filesystem::remove_all(folder / "pack/in");
+    std::filesystem::create_directory_symlink("../out", folder / "pack/in");
+    EXPECT_EQ(error_of(source->read("in/file", any_size)), "no such file");
 }
 
 TEST(FolderSource, ALargeFileIsReadInPartsUntilItChanges) {

@@ -1,6 +1,7 @@
 #include "formats/gltf/materials.hpp"
 
 #include "base/failure.hpp"
+#include "loading/steps.hpp"
 
 #include <fmt/core.h>
 #include <glm/gtc/color_space.hpp>
@@ -188,6 +189,7 @@ Texture Materials::load_image(std::size_t image, const Buffers& buffers) const {
 void Materials::load_textures(const Buffers& buffers) {
     const std::vector<std::pair<std::size_t, std::vector<TextureIndex>>> images(
         image_users_.begin(), image_users_.end());
+    or_throw(context_.spend(images.size() * lookup_steps));
     parallel_for(context_.executor(), images.size(), [&](std::size_t i) {
         Texture loaded = load_image(images[i].first, buffers);
         buffers.budget().spend(loaded.name.size() * images[i].second.size());

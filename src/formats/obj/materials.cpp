@@ -42,14 +42,14 @@ void Materials::add_libraries(std::string_view names, const std::string& place) 
     if (!statements_.emplace(names).second) {
         return;
     }
-    const PackStack& packs = context_.packs();
     const auto key_of = [&](std::string_view name) {
-        return locate(packs, context_.key(), name, "models/", ".mtl");
+        return locate(context_, context_.key(), name, "models/", ".mtl");
     };
     // The statement may list several files, but far more often names one that has spaces.
     std::string_view rest = names;
     const std::string_view first = take_word(rest);
-    if (packs.contains(context_.key().sibling(names)) || !ends_with_ignoring_case(first, ".mtl")) {
+    if (rest.empty() || !ends_with_ignoring_case(first, ".mtl") ||
+        context_.packs().contains(context_.key().sibling(names))) {
         add_library(key_of(names), place);
         return;
     }

@@ -2,6 +2,7 @@
 
 #include "base/failure.hpp"
 #include "loading/sprites.hpp"
+#include "loading/steps.hpp"
 
 #include <fmt/core.h>
 
@@ -93,8 +94,12 @@ private:
         return values.normal_texname.empty() ? values.bump_texname : values.normal_texname;
     }
 
-    [[nodiscard]] Key key_of(const Key& library, std::string_view name) const {
-        return locate(context_.packs(), library, name, "textures/", ".png");
+    [[nodiscard]] Key key_of(const Key& library, const std::string& name) {
+        const auto [entry, is_new] = keys_.try_emplace({library, name});
+        if (is_new) {
+            entry->second = locate(context_, library, name, "textures/", ".png");
+        }
+        return entry->second;
     }
 
     /// Null, with a warning, for an image that the material can do without and that is missing.
@@ -157,6 +162,7 @@ private:
 
     Model& model_;
     LoadContext& context_;
+    std::map<std::pair<Key, std::string>, Key> keys_;
     std::map<Key, Result<Texture>> images_;
     std::map<std::pair<std::string, std::string>, Texture> masked_;
     std::map<std::tuple<std::string, Wrap, ColorSpace>, TextureIndex> added_;
@@ -164,14 +170,15 @@ private:
 
 } // namespace
 
-Key locate(const PackStack& packs, const Key& from, std::string_view name, std::string_view folder,
-           std::string_view suffix) {
+Key locate(const LoadContext& context, const Key& from, std::string_view name,
+           std::string_view folder, std::string_view suffix) {
     const std::size_t colon = name.find(':');
     const bool is_location = colon != std::string_view::npos && colon > 1;
     const std::array candidates{from.sibling(name), Key::located(name, folder, suffix),
                                 from.sibling(name.substr(name.find_last_of("/\\") + 1))};
     for (const Key& candidate : candidates) {
-        if (std::optional<Key> found = packs.find(candidate)) {
+        or_throw(context.spend(lookup_steps));
+        if (std::optional<Key> found = context.packs().find(candidate)) {
             return std::move(*found);
         }
     }

@@ -16,7 +16,7 @@ struct Definition {
 
 /// The file that `name` means in `from`: beside it, or else a resource location, or else a path on
 /// its author's machine whose file was copied beside it.
-[[nodiscard]] Key locate(const PackStack& packs, const Key& from, std::string_view name,
+[[nodiscard]] Key locate(const LoadContext& context, const Key& from, std::string_view name,
                          std::string_view folder, std::string_view suffix);
 
 /// Applies `-s` and `-o`, and then counts V from the top.

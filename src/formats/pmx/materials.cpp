@@ -1,6 +1,7 @@
 #include "base/failure.hpp"
 #include "base/text.hpp"
 #include "formats/pmx/sections.hpp"
+#include "loading/steps.hpp"
 
 #include <fmt/core.h>
 
@@ -120,6 +121,7 @@ public:
                 }
             }
         }
+        or_throw(context.spend(keys_.size() * lookup_steps));
         for (const auto& [path, key] : keys_) {
             images_.try_emplace(key);
         }

@@ -1,9 +1,8 @@
 // Small files that stand for gigabytes.
 
 #include "formats/gltf/asset.hpp"
-#include "support/fixtures.hpp"
+#include "support/text.hpp"
 
-#include <fmt/core.h>
 #include <gmock/gmock.h>
 
 namespace cubist::test {
@@ -13,13 +12,7 @@ using testing::ContainsRegex;
 
 constexpr Limits one_megabyte{.inflated_bytes = 1'000'000};
 
-std::string list_of(int count, const std::string& item) {
-    std::string list = "[" + item;
-    for (int i = 1; i < count; ++i) {
-        list += "," + item;
-    }
-    return list + "]";
-}
+std::string list_of(int count, const std::string& item) { return "[" + listed(item, count) + "]"; }
 
 auto expands_at(const std::string& place) {
     return ContainsRegex(place + ": it expands .*Limits::inflated_bytes");
