@@ -31,6 +31,14 @@ std::optional<Setting::Kind> setting_of(std::string_view keyword) {
     return keyword == "mtllib" ? std::optional(Setting::Kind::library) : std::nullopt;
 }
 
+/// Microsoft's C library prints `-1.#IND00` for what is not a number.
+std::string_view without_comment(std::string_view words) {
+    const std::size_t hash = words.find('#');
+    return hash != std::string_view::npos && words.substr(0, hash).ends_with('.')
+               ? words
+               : words.substr(0, hash);
+}
+
 constexpr bool is_part_of_number(char letter) {
     return (letter >= '0' && letter <= '9') || letter == '.' || letter == '-' || letter == '+' ||
            letter == 'e' || letter == 'E';
@@ -70,6 +78,10 @@ Triple take_corner(std::string_view& words) {
         skips('+');
         const auto [end, problem] = std::from_chars(next, last, corner[kind]);
         next = problem == std::errc() ? end : next;
+        // Scripts print whole numbers as `3.0`.
+        for (bool more = skips('.'); more;) {
+            more = skips('0');
+        }
         if (!skips('/')) {
             break;
         }
@@ -91,8 +103,7 @@ public:
     [[nodiscard]] Chunk parse() {
         while (lines_.next()) {
             const std::string_view keyword = lines_.keyword();
-            const std::string_view words =
-                lines_.arguments().substr(0, lines_.arguments().find('#'));
+            const std::string_view words = without_comment(lines_.arguments());
             if (keyword == "f") {
                 add_face(words);
             } else if (keyword == "v") {

@@ -22,15 +22,13 @@ char* continuation_of(std::span<char> line) {
     return last != line.rend() && *last == '\\' ? &*last : nullptr;
 }
 
-bool has_one_line(std::string_view text) { return text.find('\n') >= text.size() - 1; }
-
 bool is_big_endian(std::string_view text) { return text.starts_with("\xFE\xFF"); }
-
-bool is_utf16(std::string_view text) { return text.starts_with("\xFF\xFE") || is_big_endian(text); }
 
 } // namespace
 
-bool needs_recoding(std::string_view start) { return is_utf16(start) || has_one_line(start); }
+bool is_utf16(std::string_view start) {
+    return start.starts_with("\xFF\xFE") || is_big_endian(start);
+}
 
 Bytes plain_text(Bytes file) {
     if (is_big_endian(file)) {
@@ -42,9 +40,6 @@ Bytes plain_text(Bytes file) {
         file = valid_prefix_to_utf8(std::string_view(file).substr(2), Encoding::utf16le);
     }
     std::fill_n(file.begin(), file.size() - without_bom(file).size(), ' ');
-    if (has_one_line(file)) {
-        std::ranges::replace(file, '\r', '\n');
-    }
     return file;
 }
 
@@ -74,6 +69,18 @@ std::string_view take_word(std::string_view& text) {
     const std::string_view word = text.substr(0, size);
     text.remove_prefix(size);
     return word;
+}
+
+Lines::Lines(std::span<char> text) : rest_(text) {
+    // A CR by itself ends a line too.
+    const std::string_view letters = view_of(text);
+    for (std::size_t at = letters.find('\r'); at != std::string_view::npos;) {
+        const std::size_t end = std::min(letters.find_first_not_of('\r', at), letters.size());
+        if (!letters.substr(end).starts_with('\n')) {
+            std::ranges::fill(text.subspan(at, end - at), '\n');
+        }
+        at = letters.find('\r', end);
+    }
 }
 
 std::span<char> Lines::take_line() {

@@ -9,10 +9,9 @@
 
 namespace cubist::obj {
 
-/// Whether a file that begins so is in UTF-16, or ends its lines with CR alone.
-[[nodiscard]] bool needs_recoding(std::string_view start);
+[[nodiscard]] bool is_utf16(std::string_view start);
 
-/// The file as 8-bit text without a BOM, whose lines end in LF or CRLF.
+/// The file as 8-bit text without a BOM.
 [[nodiscard]] Bytes plain_text(Bytes file);
 
 /// Cuts text between statements into pieces of about `size` bytes.
@@ -35,7 +34,7 @@ std::string_view take_word(std::string_view& text);
 /// Steps through the statements of an OBJ or MTL, joining continued lines in place.
 class Lines {
 public:
-    explicit Lines(std::span<char> text) : rest_(text) {}
+    explicit Lines(std::span<char> text);
 
     /// Moves to the next line that is not empty or a comment. False at the end.
     bool next();

@@ -36,6 +36,24 @@ Material untextured(const tinyobj::material_t& values) {
     return material;
 }
 
+MapSource source_of(const std::string& name, const tinyobj::texture_option_t& options) {
+    const glm::mat3 uv_matrix{{options.scale[0], 0, 0},
+                              {0, -options.scale[1], 0},
+                              {options.origin_offset[0], 1 - options.origin_offset[1], 1}};
+    return {name, uv_matrix, options.clamp, options.bump_multiplier};
+}
+
+Maps maps_of(const tinyobj::material_t& values, const Key& library) {
+    const bool is_bump = values.normal_texname.empty();
+    return {library,
+            source_of(values.diffuse_texname, values.diffuse_texopt),
+            values.alpha_texname,
+            source_of(values.emissive_texname, values.emissive_texopt),
+            is_bump ? source_of(values.bump_texname, values.bump_texopt)
+                    : source_of(values.normal_texname, values.normal_texopt),
+            is_bump};
+}
+
 } // namespace
 
 void Materials::add_libraries(std::string_view names, const std::string& place) {
@@ -82,27 +100,24 @@ std::uint32_t Materials::use(std::string_view name, const std::string& place) {
     if (const auto known = indices_.find(name); known != indices_.end()) {
         return known->second;
     }
-    check_limit(used_.size() + 1, context_.limits().list_entries, "materials", "list_entries");
-    const Definition* definition = nullptr;
+    check_limit(maps_.size() + 1, context_.limits().list_entries, "materials", "list_entries");
     if (const auto source = sources_.find(name); source != sources_.end()) {
         const auto& [statements, library] = source->second;
-        definition =
-            &definitions_.emplace_back(Definition{parse_material(name, statements), *library});
+        const tinyobj::material_t values = parse_material(name, statements);
+        model_.materials.push_back(untextured(values));
+        maps_.push_back(maps_of(values, *library));
+    } else {
+        // Blender writes these for a face without a material.
+        const bool means_none = name.empty() || name == "(null)" || name == "None";
+        if (!means_none && !misses_library_) {
+            context_.warn(place, fmt::format("no material library defines \"{:.100}\"", name));
+        }
+        model_.materials.push_back(
+            {.name = std::string(name), .shading = Shading::metallic_roughness});
+        maps_.emplace_back();
     }
-    // Blender writes these for a face without a material.
-    const bool means_none = name.empty() || name == "(null)" || name == "None";
-    if (definition == nullptr && !means_none && !misses_library_) {
-        context_.warn(place, fmt::format("no material library defines \"{}\"", name));
-    }
-    model_.materials.push_back(
-        definition != nullptr
-            ? untextured(definition->values)
-            : Material{.name = std::string(name), .shading = Shading::metallic_roughness});
-    uv_transforms_.emplace_back(uv_matrix_of(definition != nullptr
-                                                 ? definition->values.diffuse_texopt
-                                                 : tinyobj::texture_option_t{.scale = {1, 1, 1}}));
-    used_.push_back(definition);
-    return indices_[std::string(name)] = static_cast<std::uint32_t>(used_.size() - 1);
+    uv_transforms_.emplace_back(maps_.back().base.uv_matrix);
+    return indices_[std::string(name)] = static_cast<std::uint32_t>(maps_.size() - 1);
 }
 
 } // namespace cubist::obj

@@ -3,7 +3,6 @@
 #include "base/text.hpp"
 #include "formats/obj/textures.hpp"
 
-#include <deque>
 #include <set>
 #include <string>
 #include <string_view>
@@ -26,7 +25,7 @@ public:
     [[nodiscard]] std::span<const glm::mat3x2> uv_transforms() const { return uv_transforms_; }
 
     /// Completes the materials that were used.
-    void load_textures() { bind_textures(used_, model_, context_); }
+    void load_textures() { bind_textures(maps_, model_, context_); }
 
 private:
     void add_library(const Key& key, const std::string& place);
@@ -36,12 +35,11 @@ private:
     std::set<std::string, std::less<>> statements_;
     std::set<Key> libraries_;
     bool misses_library_ = false;
-    /// Those that no face uses stay text, which is far smaller.
+    /// The statements and the library of each material. Only those that faces use are parsed.
     StringMap<std::pair<std::string, const Key*>> sources_;
-    std::deque<Definition> definitions_;
     StringMap<std::uint32_t> indices_;
-    /// For each of the model's materials. Null where it is unknown.
-    std::vector<const Definition*> used_;
+    /// For each of the model's materials.
+    std::vector<Maps> maps_;
     std::vector<glm::mat3x2> uv_transforms_;
 };
 

@@ -21,7 +21,7 @@ public:
         const std::size_t batch_size =
             chunk_size * chunks_a_thread * context_.executor().concurrency();
         read_more(batch_size);
-        if (needs_recoding(text_)) {
+        if (is_utf16(text_)) {
             read_more(file_->size());
         }
         text_ = plain_text(std::move(text_));

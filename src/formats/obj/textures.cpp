@@ -45,12 +45,11 @@ class TextureBinder {
 public:
     TextureBinder(Model& model, LoadContext& context) : model_(model), context_(context) {}
 
-    void ask(const Definition& definition) {
-        const auto& [values, library] = definition;
-        for (const std::string& name : {values.diffuse_texname, values.alpha_texname,
-                                        values.emissive_texname, normal_name(values)}) {
+    void ask(const Maps& maps) {
+        for (const std::string& name :
+             {maps.base.name, maps.mask, maps.emissive.name, maps.normals.name}) {
             if (!name.empty() && !name.starts_with('#')) {
-                images_.try_emplace(key_of(library, name));
+                images_.try_emplace(key_of(maps.library, name));
             }
         }
     }
@@ -66,34 +65,27 @@ public:
         });
     }
 
-    void bind(const Definition& definition, Material& material) {
-        const auto& [values, library] = definition;
-        if (!values.diffuse_texname.empty()) {
-            material.texture = add(base_texture(values, library), values.diffuse_texopt);
+    void bind(const Maps& maps, Material& material) {
+        if (!maps.base.name.empty()) {
+            material.texture = add(base_texture(maps, material.name), maps.base);
             const Coverage coverage = model_.textures[*material.texture].coverage;
             material.alpha_mode = std::max(material.alpha_mode, alpha_mode_for(coverage));
         }
         MetallicRoughness& surface = material.surface;
-        if (const Texture* glow = optional_image(library, values.emissive_texname)) {
-            surface.emissive_map = map_of(*glow, values.emissive_texopt, values);
+        if (const Texture* glow = optional_image(maps.library, maps.emissive.name)) {
+            surface.emissive_map = map_of(*glow, maps.emissive, maps.base);
             surface.emissive = surface.emissive == glm::vec3(0) ? glm::vec3(1) : surface.emissive;
         }
-        const bool is_bump = values.normal_texname.empty();
-        const Texture* normals = optional_image(library, normal_name(values));
-        if (normals != nullptr && (!is_bump || holds_normals(*normals))) {
+        const Texture* normals = optional_image(maps.library, maps.normals.name);
+        if (normals != nullptr && (!maps.is_bump || holds_normals(*normals))) {
             Texture linear = *normals;
             linear.color_space = ColorSpace::linear;
-            const auto& options = is_bump ? values.bump_texopt : values.normal_texopt;
-            surface.normal_map = map_of(std::move(linear), options, values);
-            surface.normal_map.strength = options.bump_multiplier;
+            surface.normal_map = map_of(std::move(linear), maps.normals, maps.base);
+            surface.normal_map.strength = maps.normals.strength;
         }
     }
 
 private:
-    static const std::string& normal_name(const tinyobj::material_t& values) {
-        return values.normal_texname.empty() ? values.bump_texname : values.normal_texname;
-    }
-
     [[nodiscard]] Key key_of(const Key& library, const std::string& name) {
         const auto [entry, is_new] = keys_.try_emplace({library, name});
         if (is_new) {
@@ -116,15 +108,14 @@ private:
         return image ? &*image : nullptr;
     }
 
-    Texture base_texture(const tinyobj::material_t& values, const Key& library) {
-        const std::string& name = values.diffuse_texname;
+    Texture base_texture(const Maps& maps, std::string_view material) {
+        const std::string& name = maps.base.name;
         if (name.starts_with('#')) {
             return Texture::placeholder(name);
         }
-        Texture texture = context_.or_placeholder(images_.at(key_of(library, name)),
-                                                  fmt::format("material {}", values.name));
-        const Texture* mask =
-            values.alpha_texname == name ? nullptr : optional_image(library, values.alpha_texname);
+        Texture texture = context_.or_placeholder(images_.at(key_of(maps.library, name)),
+                                                  fmt::format("material {}", material));
+        const Texture* mask = maps.mask == name ? nullptr : optional_image(maps.library, maps.mask);
         if (mask == nullptr || !mask->image || !texture.image) {
             return texture;
         }
@@ -136,20 +127,19 @@ private:
         return entry->second;
     }
 
-    TextureMap map_of(Texture texture, const tinyobj::texture_option_t& options,
-                      const tinyobj::material_t& values) {
-        TextureMap map{add(std::move(texture), options)};
-        const glm::mat3 base = uv_matrix_of(values.diffuse_texopt);
-        if (uv_matrix_of(options) != base && std::abs(glm::determinant(base)) > 1e-12F) {
-            map.uv_transform = glm::mat3x2(uv_matrix_of(options) * glm::inverse(base));
+    TextureMap map_of(Texture texture, const MapSource& source, const MapSource& base) {
+        TextureMap map{add(std::move(texture), source)};
+        if (source.uv_matrix != base.uv_matrix &&
+            std::abs(glm::determinant(base.uv_matrix)) > 1e-12F) {
+            map.uv_transform = glm::mat3x2(source.uv_matrix * glm::inverse(base.uv_matrix));
         }
         return map;
     }
 
-    TextureIndex add(Texture texture, const tinyobj::texture_option_t& options) {
+    TextureIndex add(Texture texture, const MapSource& source) {
         constexpr int largest_pixel_art = 256;
         const bool is_pixel_art = std::min(texture.size.x, texture.size.y) <= largest_pixel_art;
-        const Wrap wrap = options.clamp ? Wrap::clamp : Wrap::repeat;
+        const Wrap wrap = source.clamps ? Wrap::clamp : Wrap::repeat;
         texture.sampler = {wrap, wrap, is_pixel_art ? Filter::nearest : Filter::linear};
         const auto [entry, is_new] =
             added_.try_emplace({texture.name, wrap, texture.color_space},
@@ -185,25 +175,14 @@ Key locate(const LoadContext& context, const Key& from, std::string_view name,
     return candidates[is_location ? 1 : 0];
 }
 
-glm::mat3 uv_matrix_of(const tinyobj::texture_option_t& options) {
-    return {{options.scale[0], 0, 0},
-            {0, -options.scale[1], 0},
-            {options.origin_offset[0], 1 - options.origin_offset[1], 1}};
-}
-
-void bind_textures(std::span<const Definition* const> definitions, Model& model,
-                   LoadContext& context) {
+void bind_textures(std::span<const Maps> maps, Model& model, LoadContext& context) {
     TextureBinder binder(model, context);
-    for (const Definition* definition : definitions) {
-        if (definition != nullptr) {
-            binder.ask(*definition);
-        }
+    for (const Maps& own : maps) {
+        binder.ask(own);
     }
     binder.decode();
-    for (std::size_t i = 0; i < definitions.size(); ++i) {
-        if (definitions[i] != nullptr) {
-            binder.bind(*definitions[i], model.materials[i]);
-        }
+    for (std::size_t i = 0; i < maps.size(); ++i) {
+        binder.bind(maps[i], model.materials[i]);
     }
 }
 

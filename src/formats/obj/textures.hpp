@@ -1,17 +1,31 @@
 #pragma once
 
 #include "cubist/loading/load_context.hpp"
-#include "formats/obj/tinyobj.hpp"
 
 #include <span>
 #include <string_view>
 
 namespace cubist::obj {
 
-/// A material as an MTL file gives it.
-struct Definition {
-    tinyobj::material_t values;
+/// An image that a material names, with its options.
+struct MapSource {
+    /// Empty if there is none.
+    std::string name;
+    /// Applies `-s` and `-o`, and then counts V from the top.
+    glm::mat3 uv_matrix{{1, 0, 0}, {0, -1, 0}, {0, 1, 1}};
+    bool clamps = false;
+    float strength = 1;
+};
+
+/// The images of a material, as an MTL file gives them.
+struct Maps {
     Key library;
+    MapSource base;
+    std::string mask;
+    MapSource emissive;
+    MapSource normals;
+    /// The normals were named as a bump map, so they may be heights instead.
+    bool is_bump = false;
 };
 
 /// The file that `name` means in `from`: beside it, or else a resource location, or else a path on
@@ -19,12 +33,7 @@ struct Definition {
 [[nodiscard]] Key locate(const LoadContext& context, const Key& from, std::string_view name,
                          std::string_view folder, std::string_view suffix);
 
-/// Applies `-s` and `-o`, and then counts V from the top.
-[[nodiscard]] glm::mat3 uv_matrix_of(const tinyobj::texture_option_t& options);
-
-/// Gives each of the model's materials the textures of its definition, which may be null. Images
-/// are decoded in parallel.
-void bind_textures(std::span<const Definition* const> definitions, Model& model,
-                   LoadContext& context);
+/// Gives each of the model's materials the textures of its maps. Images are decoded in parallel.
+void bind_textures(std::span<const Maps> maps, Model& model, LoadContext& context);
 
 } // namespace cubist::obj

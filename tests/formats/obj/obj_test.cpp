@@ -1,3 +1,4 @@
+#include "cubist/pipeline/library.hpp"
 #include "support/fixtures.hpp"
 #include "support/loading.hpp"
 #include "support/matchers.hpp"
@@ -71,6 +72,7 @@ TEST(Obj, AFileGivesTheSameHoweverItWasSaved) {
              "v 0 0 0\r\nv 2 0 0\r\nv 0 1 0\r\nf 1 2 3", "v 0 0 0\rv 2 0 0\rv 0 1 0\rf 1 2 3\r",
              " v\t0 0 0\nv +2. 0 0 1\nv 0 1e0 .0\n\n\tf 1\t2  3 \n",
              "v 0 0 \\\r\n0\nv 2 0 0\nv 0 1 0\nf 1 \\\n2 \\ \n3\\",
+             "# old\nv 0 0 0\rv 2 0 0\r\r\nv 0 1 0\r\rf 1.0 2. 3.00",
              "# C:\\models\\\nv 0 0 0 # first\nv 2 0 0\nv 0 1 0\nf 1 2 3 # 4\n"}) {
         const Surface surface(load_obj(text));
         EXPECT_THAT(surface.bounds(), is_near(Bounds{{0, 0, 0}, {2, 1, 0}})) << text;
@@ -102,8 +104,10 @@ TEST(Obj, NormalsAreSharedOnlyWithinASmoothingGroup) {
 }
 
 TEST(Obj, ANormalThatIsNotANumberIsWorkedOut) {
-    const ModelPtr model = load_obj(square_corners + "vn nan nan nan\nf 1//1 2//1 3//1\n");
-    EXPECT_THAT(model->mesh.vertices[0].normal, is_near(front));
+    for (const char* normal : {"vn nan nan nan", "vn -1.#IND00 -1.#IND00 -1.#IND00"}) {
+        const ModelPtr model = load_obj(square_corners + normal + "\nf 1//1 2//1 3//1\n");
+        EXPECT_THAT(model->mesh.vertices[0].normal, is_near(front));
+    }
 }
 
 TEST(Obj, VertexColorsBecomeLinear) {
@@ -213,6 +217,20 @@ TEST(ObjMaterial, FindsALibraryHoweverItIsNamed) {
     }
 }
 
+TEST(ObjMaterial, LoadsFromAZipAsAMacMakesIt) {
+    const Bytes archive =
+        zip({{"My Pack/assets/demo/models/A.OBJ", textured_square},
+             {"My Pack/assets/demo/models/A.MTL", "newmtl skin\nmap_Kd Maps\\skin.png"},
+             {"My Pack/assets/demo/models/maps/Skin.PNG", png({1, 1}, red)},
+             {"__MACOSX/My Pack/assets/demo/models/._A.OBJ", "junk"}});
+    Library library({.scan = Scan::everything});
+    library.add_pack(open_zip("pack.zip", archive).value());
+    EXPECT_THAT(library.reload().diagnostics, SizeIs(0));
+    ASSERT_THAT(library.models(), testing::ElementsAre("demo:models/A.OBJ"));
+    EXPECT_EQ(Surface(library.model("demo:models/A.OBJ").value()).texel_at({0.5, 0.4, 0}, front),
+              red);
+}
+
 TEST(ObjMaterial, AnMcmetaMakesAFlipbook) {
     const Files strip{{"mod:textures/lava.png", png({2, 6}, red)},
                       {"mod:textures/lava.png.mcmeta", R"({"animation": {}})"}};
@@ -279,6 +297,7 @@ TEST(ObjBadInput, IsALocatedError) {
         {"f -1 -2 -5", "line 5: there is no vertex -5"},
         {"f 1 2 x", "line 5: expected a corner such as 1/2/3, not \"x\""},
         {"f 1 2 4294967299", "not \"4294967299\""},
+        {"f 1 2 2.5", "not \"2.5\""},
         {"f 1 2 3-1", "not \"3-1\""},
         {"f 1 2 -2147483648", "line 5: there is no vertex -2147483648"},
         {"v nan inf 0", "line 5: expected three finite numbers"},
