@@ -48,9 +48,13 @@ std::size_t File::add_view(std::string_view bytes, Usage usage) {
     const std::string target =
         usage == Usage::other ? "" : fmt::format(R"(,"target":{})", static_cast<int>(usage));
     const std::string view = fmt::format(R"({{"buffer":0,"byteOffset":{},"byteLength":{}{}}})",
-                                         buffer_.size(), bytes.size(), target);
-    buffer_ += bytes;
-    pad(buffer_, '\0');
+                                         buffer_size_, bytes.size(), target);
+    constexpr std::size_t piece_size = std::size_t{1} << 20U;
+    if (buffer_.empty() || buffer_.back().size() + bytes.size() > piece_size) {
+        buffer_.emplace_back().reserve(bytes.size() + 3);
+    }
+    pad(buffer_.back() += bytes, '\0');
+    buffer_size_ += (bytes.size() + 3) / 4 * 4;
     return add_text("bufferViews", view);
 }
 
@@ -73,7 +77,7 @@ Tree File::sparse_part(const std::vector<std::uint32_t>& indices, std::string_vi
 
 Bytes File::finish() && {
     if (!buffer_.empty()) {
-        add("buffers", {{"byteLength", buffer_.size()}});
+        add("buffers", {{"byteLength", buffer_size_}});
     }
     Bytes text = R"({"asset":{"generator":"cubist","version":"2.0"},"scene":0)";
     for (auto& [name, list] : lists_) {
@@ -82,7 +86,7 @@ Bytes File::finish() && {
     text += '}';
     pad(text, ' ');
 
-    const std::size_t size = 20 + text.size() + (buffer_.empty() ? 0 : 8 + buffer_.size());
+    const std::size_t size = 20 + text.size() + (buffer_.empty() ? 0 : 8 + buffer_size_);
     Bytes file = "glTF";
     append_word(file, 2);
     append_word(file, size);
@@ -90,8 +94,12 @@ Bytes File::finish() && {
     append_word(file, text.size());
     file.append("JSON").append(text);
     if (!buffer_.empty()) {
-        append_word(file, buffer_.size());
-        file.append("BIN", 4).append(buffer_);
+        append_word(file, buffer_size_);
+        file.append("BIN", 4);
+    }
+    for (Bytes& piece : buffer_) {
+        file += piece;
+        Bytes().swap(piece);
     }
     return file;
 }

@@ -91,7 +91,9 @@ private:
 
     std::map<std::string_view, List> lists_;
     std::set<std::string_view> extensions_;
-    Bytes buffer_;
+    /// In pieces, so that growing copies nothing.
+    std::vector<Bytes> buffer_;
+    std::size_t buffer_size_ = 0;
 };
 
 } // namespace cubist::glb

@@ -34,7 +34,7 @@ glm::vec3 srgb_color(glm::vec3 color, const Material& material) {
         return color;
     }
     // Rounded, so that white stays 1.
-    return glm::round(glm::convertLinearToSRGB(color) * 1e5F) / 1e5F;
+    return glm::round(glm::convertLinearToSRGB(color, 2.4F) * 1e5F) / 1e5F;
 }
 
 /// The PNG that stands for a texture. MTL can only clamp or repeat, and both axes alike.

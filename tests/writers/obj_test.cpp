@@ -54,11 +54,11 @@ TEST(ObjWriter, WritesThePosedSurfaceOnceWithItsMaterial) {
 }
 
 TEST(ObjWriter, LinearColorsAreWrittenAsSrgb) {
-    Model model = square_with({.shading = Shading::metallic_roughness, .color = {1, 0.21404, 0, 1}},
-                              two_by_two());
+    Model model = square_with(
+        {.shading = Shading::metallic_roughness, .color = {1, 0.214041, 0, 1}}, two_by_two());
     model.mesh.colors.assign(4, Rgba(255, 55, 0, 255));
     const FileMap files = as_obj(model);
-    EXPECT_THAT(files.at("out.mtl"), testing::ContainsRegex("Kd 1 0.(4999.|5(000.)?) 0\n"));
+    EXPECT_THAT(files.at("out.mtl"), HasSubstr("Kd 1 0.5 0\n"));
     EXPECT_THAT(files.at("out.obj"), HasSubstr("v 0 1 1 1 0.5018 0\n"));
 }
 
