@@ -2,7 +2,8 @@ target_include_directories(cubist_core SYSTEM PRIVATE ${TINYGLTF_INCLUDE_DIR})
 
 cubist_sources(cubist_core
   accessor.cpp budget.cpp buffers.cpp byte_range.cpp clips.cpp document.cpp draco.cpp geometry.cpp
-  instances.cpp json_stream.cpp loader.cpp materials.cpp meshopt.cpp nodes.cpp primitive.cpp)
+  instances.cpp json_stream.cpp loader.cpp materials.cpp meshopt.cpp nodes.cpp primitive.cpp
+  primitive_streams.cpp)
 # It holds tinygltf's implementation, so it is always a unit of its own.
 target_sources(cubist_core PRIVATE parser.cpp)
 

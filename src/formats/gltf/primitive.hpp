@@ -50,6 +50,10 @@ public:
                        std::vector<VertexOffset>& offsets) const;
 
 private:
+    [[nodiscard]] static std::string uv_attribute(int set) {
+        return "TEXCOORD_" + std::to_string(set);
+    }
+
     /// Empty if there is none.
     [[nodiscard]] StoredAccessor attribute(const std::string& name, int components) const;
     [[nodiscard]] Accessor target_attribute(std::size_t target, const std::string& name,

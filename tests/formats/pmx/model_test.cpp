@@ -241,6 +241,30 @@ TEST(PmxPhysics, BodiesAndJointsAreMirrored) {
     EXPECT_THAT(hinge.move_max + hinge.move_stiffness, is_near(0, 0, 0));
 }
 
+TEST(PmxPhysics, EachKindOfJointKeepsOnlyTheFieldsThatAreItsLimits) {
+    mmd::Pmx pmx{.version = 2.1F, .bodies = {{}, {}}};
+    for (const int kind : {1, 2, 3, 4}) {
+        pmx.joints.push_back({kind,
+                              0,
+                              1,
+                              {{{},
+                                {},
+                                {-1, 5, 5},
+                                {2, 6, 6},
+                                {-0.1F, 0.2F, 0.3F},
+                                {0.4F, 7, 7},
+                                {8, 8, 8},
+                                {9, 9, 9}}}});
+    }
+    const std::vector<Constraint> joints = load_pmx(pmx)->constraints;
+    EXPECT_THAT(joints.at(0).move_max, is_near(0.16, 0.48, -0.4));
+    EXPECT_THAT(joints[0].move_stiffness + joints[0].turn_stiffness, is_near(0, 0, 0));
+    EXPECT_TRUE(glm::all(glm::greaterThan(joints.at(1).turn_min, joints[1].turn_max)));
+    EXPECT_THAT(joints.at(2).turn_max, is_near(0.1, 0.2, 0.3));
+    EXPECT_THAT(joints.at(3).move_min, is_near(-0.08, 0, 0));
+    EXPECT_THAT(joints[3].turn_min, is_near(-0.4, 0, 0));
+}
+
 TEST(PmxPhysics, SoftBodiesAreNamed) {
     const LoadOutcome outcome = try_pmx({.version = 2.1F, .soft_bodies = {u"skirt", u"cape"}});
     EXPECT_TRUE(outcome.model);
