@@ -2,8 +2,6 @@
 
 #include "geyser/names.hpp"
 
-#include <fmt/compile.h>
-
 #include <algorithm>
 #include <cmath>
 
@@ -12,11 +10,32 @@
 namespace cubist::geyser {
 namespace {
 
-double rounded(float number) {
+/// To four decimals, by whole numbers, which is several times as quick as formatting a float.
+void append_decimal(std::string& text, float number) {
     constexpr double largest = 1e6;
+    constexpr int scale = 10'000;
     const double bounded = std::isnan(number) ? 0 : std::clamp<double>(number, -largest, largest);
-    // Adding zero turns -0 into 0.
-    return std::round(bounded * 1e4) / 1e4 + 0.0;
+    const std::int64_t scaled = std::llround(std::abs(bounded) * scale);
+    if (bounded < 0 && scaled != 0) {
+        text += '-';
+    }
+    const fmt::format_int whole(scaled / scale);
+    text.append(whole.data(), whole.size());
+    if (scaled % scale != 0) {
+        text += '.';
+        for (std::int64_t rest = scaled % scale; rest != 0; rest = rest * 10 % scale) {
+            text += static_cast<char>('0' + rest * 10 / scale);
+        }
+    }
+}
+
+template <glm::length_t Size>
+void append_list(std::string& text, glm::vec<Size, float> numbers) {
+    for (glm::length_t index = 0; index < Size; ++index) {
+        text += index == 0 ? '[' : ',';
+        append_decimal(text, numbers[index]);
+    }
+    text += ']';
 }
 
 glm::vec3 bedrock_point(glm::vec3 pixels) { return bedrock_offset(pixels - glm::vec3(8, 0, 8)); }
@@ -28,9 +47,8 @@ void append_face(std::string& text, const java::Face& face, const Region& region
     if (offset_of(face.side).y != 0) {
         std::swap(first, last);
     }
-    text += fmt::format(FMT_COMPILE(R"("{}":{{"uv":[{},{}],"uv_size":[{},{}])"), name_of(face.side),
-                        rounded(first.x), rounded(first.y), rounded(last.x - first.x),
-                        rounded(last.y - first.y));
+    append_list(text.append("\"").append(name_of(face.side)).append(R"(":{"uv":)"), first);
+    append_list(text.append(R"(,"uv_size":)"), last - first);
     if (face.quarter_turns != 0) {
         text += fmt::format(R"(,"uv_rotation":{})", 90 * face.quarter_turns);
     }
@@ -39,15 +57,14 @@ void append_face(std::string& text, const java::Face& face, const Region& region
 /// Without regions, each skin is a material instance that spans the texture.
 void append_cube(std::string& text, const Box& box, std::span<const Region> regions) {
     const java::Element& element = box.element;
-    text += fmt::format(R"({{"origin":{},"size":{},)",
-                        number_list(bedrock_point({element.to.x, element.from.y, element.from.z})),
-                        number_list(element.to - element.from));
+    append_list(text.append(R"({"origin":)"),
+                bedrock_point({element.to.x, element.from.y, element.from.z}));
+    append_list(text.append(R"(,"size":)"), element.to - element.from);
     if (element.angles != glm::vec3(0)) {
-        text +=
-            fmt::format(R"("pivot":{},"rotation":{},)", number_list(bedrock_point(element.origin)),
-                        number_list(bedrock_angles(element.angles)));
+        append_list(text.append(R"(,"pivot":)"), bedrock_point(element.origin));
+        append_list(text.append(R"(,"rotation":)"), bedrock_angles(element.angles));
     }
-    text += R"("uv":{)";
+    text += R"(,"uv":{)";
     for (const java::Face& face : element.faces) {
         const std::uint32_t skin = box.skins[index_of(face.side)];
         append_face(text, face, regions.empty() ? Region() : regions[skin]);
@@ -97,11 +114,13 @@ float visible_side(const Figure& figure) {
 
 /// `content` goes into a bone below `z`.
 Asset bound_geometry(const Figure& figure, glm::ivec2 texture_size, std::string_view content) {
+    std::string side;
+    append_decimal(side, visible_side(figure));
     return geometry_asset(
         "entity", texture_size,
         fmt::format(R"(,"visible_bounds_width":{0},"visible_bounds_height":{0},)"
                     R"("visible_bounds_offset":[0,1,0])",
-                    rounded(visible_side(figure))),
+                    side),
         fmt::format(
             R"({{"name":"root","pivot":[0,8,0],"binding":)"
             R"json("c.item_slot == 'head' ? 'head' : q.item_slot_to_bone_name(c.item_slot)"}},)json"
@@ -115,8 +134,9 @@ Asset bound_geometry(const Figure& figure, glm::ivec2 texture_size, std::string_
 } // namespace
 
 std::string number_list(glm::vec3 numbers) {
-    return fmt::format(FMT_COMPILE("[{},{},{}]"), rounded(numbers.x), rounded(numbers.y),
-                       rounded(numbers.z));
+    std::string text;
+    append_list(text, numbers);
+    return text;
 }
 
 Asset item_geometry(const Figure& figure, std::span<const Region> regions, glm::ivec2 atlas_size) {

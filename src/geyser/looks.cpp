@@ -18,15 +18,17 @@ struct DressedFigure : Figure {
 
 Key file_of(const std::vector<Part>& parts) { return parts.empty() ? Key() : parts[0].model.file; }
 
-/// Throws a `Failure` if it passes a limit.
-DressedFigure read_figure(Reader& reader, const std::vector<Part>& parts, NoteList& approximated) {
+DressedFigure read_figure(Inputs& inputs, const std::vector<Part>& parts) {
+    NoteList& approximated = inputs.notes.approximated;
+    // The survey has left the models in this session.
+    Reader reader(inputs.measured, file_of(parts));
     DressedFigure dressed{item_figure(reader, parts, approximated), {}, file_of(parts)};
+    reader.sign_off(inputs.notes);
     if (dressed.is_missing) {
         approximated.add({dressed.file}, "it cannot be loaded, so the missing model shows");
     }
     for (const Skin& skin : dressed.skins) {
-        if (dressed.textures.emplace_back(reader.sprite(skin.sprite, skin.origin))
-                ->is_placeholder &&
+        if (dressed.textures.emplace_back(decoded_sprite(inputs, skin))->is_placeholder &&
             !dressed.is_missing) {
             approximated.add({dressed.file},
                              "the missing texture shows in place of one of its own");
@@ -40,7 +42,7 @@ std::vector<MeasuredSkin> survey(Inputs& inputs, std::vector<Part>& parts) {
     const auto measure = [&] {
         Reader reader(inputs.measured, file_of(parts));
         NoteList unused;
-        const DressedFigure figure = read_figure(reader, parts, unused);
+        const Figure figure = item_figure(reader, parts, unused);
         check_limit(texture_pixels(reader, figure), inputs.options.limits.model_pixels, "pixels",
                     "model_pixels");
         // The second reading may find less in the cache, and must not fail.
@@ -48,8 +50,8 @@ std::vector<MeasuredSkin> survey(Inputs& inputs, std::vector<Part>& parts) {
             fail("it takes more than half of Limits::load_steps");
         }
         std::vector<MeasuredSkin> skins;
-        for (std::size_t skin = 0; !figure.boxes.empty() && skin < figure.skins.size(); ++skin) {
-            skins.push_back({figure.skins[skin], figure.textures[skin]});
+        for (const Skin& skin : figure.boxes.empty() ? std::span<const Skin>() : figure.skins) {
+            skins.push_back({skin, reader.sprite(skin.sprite, skin.origin)});
         }
         return skins;
     };
@@ -113,11 +115,11 @@ public:
           handheld_(display_of_game("item/handheld")) {}
 
     [[nodiscard]] BedrockLook convert(const Look& look, Dressing dressing) const {
-        const DressedFigure held = decode(look.held);
+        const DressedFigure held = read_figure(inputs_, look.held);
         const bool has_own_icon = look.has_own_icon();
-        BedrockLook result{.icon = has_own_icon ? add_icon(decode(look.icon)) : add_icon(held),
-                           .is_handheld =
-                               held.is_handheld || is_worn_alike(held.display, handheld_)};
+        BedrockLook result{
+            .icon = has_own_icon ? add_icon(read_figure(inputs_, look.icon)) : add_icon(held),
+            .is_handheld = held.is_handheld || is_worn_alike(held.display, handheld_)};
 
         if (held.boxes.empty()) {
             result.attachable = extruded(held, has_own_icon || !is_own_icon(held));
@@ -138,13 +140,6 @@ public:
     }
 
 private:
-    [[nodiscard]] DressedFigure decode(const std::vector<Part>& parts) const {
-        Reader reader(inputs_.decoded, file_of(parts));
-        DressedFigure figure = read_figure(reader, parts, approximated_);
-        reader.sign_off(inputs_.notes);
-        return figure;
-    }
-
     Display display_of_game(const Key& id) {
         return guarded([&] {
                    return Reader(inputs_.original, id).model({java::model_file(id)})->display;

@@ -20,7 +20,8 @@ struct BedrockLook {
 /// Adds the icons, atlases, geometry and poses of all looks to the archive, and lists the textures'
 /// places in `placements`.
 ///
-/// Models are read twice, so that only their lists of textures are kept while atlases are planned.
+/// Models are resolved twice, so that only their lists of textures must be kept while atlases are
+/// planned.
 [[nodiscard]] std::vector<BedrockLook> convert_looks(Inputs& inputs, std::vector<Look> looks,
                                                      Archive& archive,
                                                      std::vector<Report::TexturePlace>& placements);

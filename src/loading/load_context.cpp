@@ -1,5 +1,6 @@
 #include "cubist/loading/load_context.hpp"
 
+#include "base/deflate.hpp"
 #include "base/failure.hpp"
 #include "base/hash.hpp"
 #include "loading/logged_load.hpp"
@@ -9,6 +10,7 @@
 #include <fmt/core.h>
 
 #include <array>
+#include <bit>
 #include <unordered_map>
 
 namespace cubist {
@@ -150,7 +152,7 @@ Result<Texture> LoadContext::decode_texture(std::string name, std::string_view b
         if (!session_.keep_pixels_) {
             return Texture{.name = std::move(name), .size = size, .hash = hash_bytes(bytes)};
         }
-        or_throw(spend_pixels(pixels));
+        or_throw(spend_pixels(unpaid_pixels(pixels, bytes)));
         return Texture::from(std::move(name), or_throw(decode_image(bytes, limits())));
     });
 }
@@ -172,6 +174,24 @@ Result<void> LoadContext::spend_pixels(std::size_t count) const {
     return error(
         fmt::format("the model's images pass the limit of {} pixels (Limits::model_pixels)",
                     limits().model_pixels));
+}
+
+std::size_t LoadContext::unpaid_pixels(std::size_t pixels, std::string_view file) const {
+    constexpr std::size_t pixels_a_byte = 32;
+    // Most loads are far from the limit, and are spared the reckoning.
+    if (outermost_->spent_pixels_ + pixels <= limits().model_pixels / 4) {
+        return pixels;
+    }
+    // Bytes pay once, under however many names and lengths they are read.
+    const std::uint64_t identity = hash_bytes(file.substr(0, std::bit_floor(file.size())));
+    if (const std::scoped_lock lock(outermost_->mutex_);
+        !outermost_->paying_files_.insert(identity).second) {
+        return pixels;
+    }
+    // Padding takes no room in a zip, so it does not pay.
+    const std::string_view enough = file.substr(0, 2 * pixels / pixels_a_byte);
+    const std::size_t paid = pixels_a_byte * deflated(enough, DeflateWrapping::bare).size();
+    return pixels - std::min(pixels, paid);
 }
 
 bool LoadContext::is_running_short() const {

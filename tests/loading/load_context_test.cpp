@@ -9,6 +9,8 @@
 
 #include <fmt/core.h>
 
+#include <random>
+
 namespace cubist::test {
 namespace {
 
@@ -119,13 +121,26 @@ TEST(LoadContext, WithoutPixelsAnImageIsOnlyMeasured) {
 TEST(LoadContext, OneModelsImagesHaveALimitTogetherThatSparesOtherModels) {
     const LoadSession session = toy_session({{"d:both.toy", "texture a.png texture b.png"},
                                              {"d:one.toy", "texture b.png"},
-                                             {"d:a.png", png({4, 4}, red)},
-                                             {"d:b.png", png({4, 4}, blue)}},
-                                            {{.model_pixels = 20}});
+                                             {"d:a.png", png({400, 400}, red)},
+                                             {"d:b.png", png({400, 400}, blue)}},
+                                            {{.model_pixels = 160'000}});
     EXPECT_THAT(problems(session.load("d:both.toy")),
-                testing::EndsWith("d:b.png: the model's images pass the limit of 20 pixels "
+                testing::EndsWith("d:b.png: the model's images pass the limit of 160000 pixels "
                                   "(Limits::model_pixels)"));
     EXPECT_EQ(problems(session.load("d:one.toy")), "");
+}
+
+TEST(LoadContext, AnImagesDetailPaysForItsPixelsOnceButPaddingDoesNot) {
+    Image detailed = Image::filled({400, 400}, red);
+    std::mt19937 random(1);
+    std::ranges::generate(detailed.pixels, [&random] { return Rgba(random() % 4); });
+    const LoadSession session = toy_session({}, {{.model_pixels = 1000}});
+    const LoadContext context(session, {});
+    EXPECT_EQ(*context.decode_texture("a", png(detailed)).value().image, detailed);
+    EXPECT_FALSE(context.decode_texture("again", png(detailed) + "x"));
+    const Bytes padded = png({400, 400}, red) + Bytes(100'000, '\0');
+    EXPECT_THAT(error_of(LoadContext(session, {}).decode_texture("b", padded)),
+                testing::EndsWith("(Limits::model_pixels)"));
 }
 
 TEST(LoadContext, StepsAreSharedWithInnerLoadsAndRunningOutSpoilsNoCache) {

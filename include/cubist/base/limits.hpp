@@ -13,11 +13,12 @@ struct Limits {
     /// Depth of JSON values and of Molang expressions.
     std::size_t nesting = 256;
     /// The values in one JSON file.
-    std::size_t json_values = 8'000'000;
+    std::size_t json_values = 4'000'000;
     /// Width times height of one image.
     std::size_t image_pixels = std::size_t{8192} * 8192;
-    /// The pixels of all the images that one load decodes.
-    std::size_t model_pixels = std::size_t{8} * 8192 * 8192;
+    /// The pixels of all the images of one load, beyond the 32 that each compressed byte of an
+    /// image's file pays for.
+    std::size_t model_pixels = std::size_t{8192} * 8192 * 3 / 2;
     std::size_t vertices = 16'000'000;
     std::size_t triangles = 32'000'000;
     /// Corners of one polygon.

@@ -5,6 +5,7 @@
 #include <atomic>
 #include <memory>
 #include <mutex>
+#include <set>
 #include <string>
 #include <string_view>
 #include <typeindex>
@@ -101,6 +102,7 @@ private:
     void check_ancestry() const;
     /// Under the mutex.
     [[nodiscard]] ProblemLog& problems();
+    [[nodiscard]] std::size_t unpaid_pixels(std::size_t pixels, std::string_view file) const;
     void note_shared_limit() const;
 
     const LoadSession& session_;
@@ -114,6 +116,8 @@ private:
     /// Counted in the outermost context only.
     mutable std::atomic<std::size_t> spent_steps_ = 0;
     mutable std::atomic<std::size_t> spent_pixels_ = 0;
+    /// Hashes of the image files whose size has paid for pixels.
+    mutable std::set<std::uint64_t> paying_files_;
     /// It met a limit that it shares with the loads around it, so on its own it might not fail.
     mutable std::atomic<bool> met_shared_limit_ = false;
     mutable std::mutex mutex_;
