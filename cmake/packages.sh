@@ -10,7 +10,7 @@ build_packages=(
     libopengl-dev libgl1 libimgui-dev fonts-dejavu-core fonts-droid-fallback xvfb xdotool libx11-dev
     libgtest-dev libgmock-dev librapidcheck-dev
 )
-bench_packages=(libbenchmark-dev libassimp-dev nodejs npm)
+bench_packages=(libbenchmark-dev libassimp-dev libopenscenegraph-dev nodejs npm)
 fuzz_packages=(clang-16 libclang-rt-16-dev llvm-16)
 ci_packages=(
     git dpkg-dev file clang-16 clang-format-16 clang-tidy-16 libclang-rt-16-dev python3-numpy python3-pil

@@ -43,6 +43,10 @@ void scale_roots(std::span<const BoneIndex> parents, glm::vec4 scale, Channels p
     }
 }
 
+std::int64_t molang_steps(const BoundModel& model) {
+    return static_cast<std::int64_t>(std::min<std::uint64_t>(model.limits.molang_steps, INT64_MAX));
+}
+
 /// Stable, and without the buffer that `std::stable_sort` allocates.
 void sort_oldest_first(std::span<FiredEvent> events) {
     for (auto next = events.begin(); next != events.end(); ++next) {
@@ -54,18 +58,15 @@ void sort_oldest_first(std::span<FiredEvent> events) {
 
 } // namespace
 
-Animator::Animator(const BoundModel& model, std::uint64_t seed) : layers_(model), random_(seed) {
-    if (model.needs_appearance) {
-        appearance_ = std::make_unique<Appearance>();
-    }
-}
+Animator::Animator(const BoundModel& model, std::uint64_t seed)
+    : layers_(model), random_(seed), steps_left_(molang_steps(model)) {}
 
 Customization& Animator::customization() {
-    if (!customization_) {
-        customization_ = std::make_unique<Customization>();
-    }
     if (!appearance_) {
         appearance_ = std::make_unique<Appearance>();
+    }
+    if (!customization_) {
+        customization_ = std::make_unique<Customization>();
     }
     return *customization_;
 }
@@ -81,29 +82,39 @@ float Animator::variable(molang::Slot slot) const {
 
 void Animator::rebind(const BoundModel& from, BoundModel& to) {
     layers_.rebind(from, to);
-    appearance_ = to.needs_appearance || customization_ ? std::make_unique<Appearance>() : nullptr;
+    appearance_ = customization_ ? std::make_unique<Appearance>() : nullptr;
     if (customization_) {
         customization_->rebind(*from.model, *to.model);
         appearance_->retexture(*to.model, *customization_);
     }
 }
 
-ScriptScope Animator::open_scope(const BoundModel& model, molang::Host* host) {
-    variables_.resize(model.symbols.names().size(), molang::unset);
-    ScriptScope scope{{.slots = variables_, .host = host, .random = random_}};
+[[gnu::always_inline]] inline ScriptScope Animator::open_scope(const BoundModel& model,
+                                                               molang::Host* host) {
+    if (variables_.size() != model.symbols.names().size()) [[unlikely]] {
+        variables_.resize(model.symbols.names().size(), molang::unset);
+    }
+    ScriptScope scope{
+        {.slots = variables_, .host = host, .random = random_, .steps_left = steps_left_}};
     scope.set(Query::life_time, age_);
     return scope;
 }
 
-bool Animator::advance(const BoundModel& model, double seconds, molang::Host* host,
-                       std::vector<FiredEvent>& events) {
+void Animator::close_scope(const ScriptScope& scope) {
+    random_ = scope.context.random;
+    steps_left_ = scope.context.steps_left;
+}
+
+[[gnu::flatten]] bool Animator::advance(const BoundModel& model, double seconds, molang::Host* host,
+                                        std::vector<FiredEvent>& events) {
     age_ += seconds;
+    steps_left_ = molang_steps(model);
     const std::size_t first_event = events.size();
     ScriptScope scope = open_scope(model, host);
     scope.events = &events;
     scope.set(Query::delta_time, seconds);
     const bool changed = layers_.advance(seconds, scope);
-    random_ = scope.context.random;
+    close_scope(scope);
     sort_oldest_first(std::span(events).subspan(first_event));
     return changed;
 }
@@ -113,6 +124,9 @@ void Animator::evaluate(const BoundModel& model, molang::Host* host, Channels po
     ScriptScope scope = open_scope(model, host);
     if (layers_.evaluate(model, pose, room, scope)) {
         cancel_parent_rotations(model.parents, pose, rotations);
+    }
+    if (model.needs_appearance && !appearance_) {
+        appearance_ = std::make_unique<Appearance>();
     }
     if (appearance_) {
         appearance_->update(model, customization_.get(), pose, scope);
@@ -126,7 +140,7 @@ void Animator::evaluate(const BoundModel& model, molang::Host* host, Channels po
             {scope.run(model.scale[0]), scope.run(model.scale[1]), scope.run(model.scale[2]), 0},
             pose);
     }
-    random_ = scope.context.random;
+    close_scope(scope);
 }
 
 } // namespace cubist

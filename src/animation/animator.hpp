@@ -11,6 +11,8 @@ namespace cubist {
 /// All the animation state of one instance. It shares nothing that changes with any other.
 class Animator {
 public:
+    /// Plays nothing, whatever the model.
+    Animator() = default;
     Animator(const BoundModel& model, std::uint64_t seed);
 
     [[nodiscard]] LayerStack& layers() { return layers_; }
@@ -23,6 +25,12 @@ public:
     [[nodiscard]] float variable(molang::Slot slot) const;
 
     void rebind(const BoundModel& from, BoundModel& to);
+
+    /// For what `advance` will read beyond the animator itself.
+    [[gnu::always_inline]] void prefetch_state() const {
+        prefetch(variables_.data(), variables_.size());
+        layers_.prefetch_playbacks();
+    }
 
     /// Appends the events that fire, oldest first. Returns whether the pose may have changed.
     bool advance(const BoundModel& model, double seconds, molang::Host* host,
@@ -40,10 +48,13 @@ public:
 
 private:
     [[nodiscard]] ScriptScope open_scope(const BoundModel& model, molang::Host* host);
+    void close_scope(const ScriptScope& scope);
 
     LayerStack layers_;
     std::vector<float> variables_;
-    std::uint64_t random_;
+    std::uint64_t random_ = 0;
+    /// What is left of this frame's `Limits::molang_steps`.
+    std::int64_t steps_left_ = 0;
     double age_ = 0;
     std::unique_ptr<Customization> customization_;
     std::unique_ptr<Appearance> appearance_;

@@ -1,136 +1,64 @@
 #include "animation/bound_clip.hpp"
 
+#include "base/failure.hpp"
+
 #include <algorithm>
-#include <limits>
-#include <numeric>
 
 namespace cubist {
 
 BoundClip::BoundClip(std::shared_ptr<const Clip> clip, const TargetIndex& targets,
-                     molang::Symbols& symbols)
+                     molang::Symbols& symbols, const Limits& limits)
     : blend_weight(clip->blend_weight, symbols), start_delay(clip->start_delay, symbols),
       loop_delay(clip->loop_delay, symbols), event_scripts(link_all(clip->events, symbols)),
       clip_(std::move(clip)), functions_(link_all(clip_->programs, symbols)) {
     if (clip_->time_update) {
         time_update.emplace(*clip_->time_update, symbols);
     }
+    std::size_t keys = 0;
     for (const Track& track : clip_->tracks) {
         for (const std::size_t channel : targets.channels_of(track)) {
-            tracks_.push_back({.channel = static_cast<std::uint32_t>(channel),
-                               .source = &track,
-                               .rest = targets.rest()[channel]});
-            ++first_track_.at(static_cast<std::size_t>(operation_of(track)) + 1);
+            check_limit(keys += track.keys.size(), limits.keyframes, "keys on bones", "keyframes");
+            tracks_.push_back(
+                {targets.rest()[channel], static_cast<std::uint32_t>(channel), &track});
             if (track.ignores_parent_rotation && track.channel == Channel::angles) {
                 unparented_.push_back(tracks_.back().channel);
             }
         }
     }
-    std::partial_sum(first_track_.begin(), first_track_.end(), first_track_.begin());
-    std::ranges::stable_sort(tracks_, {},
-                             [](const BoundTrack& track) { return operation_of(*track.source); });
-    for (BoundTrack& track : tracks_) {
-        add_segments(track);
-    }
-    index_segments();
-}
-
-BoundClip::Operation BoundClip::operation_of(const Track& track) {
-    switch (track.channel) {
-    case Channel::orientation:
-        return Operation::turn;
-    case Channel::scale:
-        return track.absolute ? Operation::add : Operation::scale;
-    case Channel::ik_switch:
-        return Operation::replace;
-    default:
-        return Operation::add;
+    for (std::size_t operation = 0; operation < steps_.size(); ++operation) {
+        steps_[operation] = step_for(static_cast<Operation>(operation));
     }
 }
 
-/// Taking the rest pose out is linear, so it can be done to the polynomial.
-Cubic BoundClip::as_change(Cubic values, const BoundTrack& track) {
-    const Operation operation = operation_of(*track.source);
-    if (operation == Operation::turn && !track.source->absolute) {
-        for (glm::vec4& term : values.terms) {
-            term = as_vector(as_quaternion(track.rest) * as_quaternion(term));
-        }
-    }
-    if (operation == Operation::scale) {
-        values.terms[0] -= 1.0F;
-    } else if (operation == Operation::turn ||
-               (operation == Operation::add && track.source->absolute)) {
-        values.terms[0] -= track.rest;
-    }
-    if (track.source->channel == Channel::angles) {
-        for (glm::vec4& term : values.terms) {
-            term.w = 0;
-        }
-    }
-    return values;
-}
-
-void BoundClip::add_segments(BoundTrack& track) {
-    const std::vector<Keyframe>& keys = track.source->keys;
-    track.first_segment = static_cast<std::uint32_t>(segments_.size());
-    for (std::size_t span = 0; span <= keys.size(); ++span) {
-        Segment segment{.end = span < keys.size() ? keys[span].time
-                                                  : std::numeric_limits<float>::infinity()};
-        if (span > 0 && span < keys.size() && segment.end - keys[span - 1].time > 1e-20F) {
-            segment.start = keys[span - 1].time;
-            segment.progress_per_second = 1 / (segment.end - segment.start);
-        }
-        if (const std::optional<Cubic> cubic = span_as_cubic(*track.source, span)) {
-            segment.cubic = as_change(*cubic, track);
-            segment.is_cubic = true;
-        }
-        segments_.push_back(segment);
-    }
-}
-
-void BoundClip::index_segments() {
-    // With this many slices to a segment, few samples have to look past their slice's entry.
-    constexpr std::size_t slices_per_segment = 8;
-    float last_time = 0;
+BoundClip::Step BoundClip::step_for(Operation operation) const {
+    Step step;
+    std::vector<BoundTrack> polynomial;
     for (const BoundTrack& track : tracks_) {
-        last_time = std::max(last_time, track.source->keys.back().time);
-    }
-    if (last_time > 1e-6F) {
-        slice_count_ = std::min<std::size_t>(slices_per_segment * segments_.size() / tracks_.size(),
-                                             1U << 20U);
-        slices_per_second_ = static_cast<float>(slice_count_ - 1) / last_time;
-    }
-
-    slices_.resize(slice_count_ * tracks_.size());
-    for (std::size_t column = 0; column < tracks_.size(); ++column) {
-        std::uint32_t segment = tracks_[column].first_segment;
-        const std::size_t last = segment + tracks_[column].source->keys.size();
-        for (std::size_t slice = 0; slice < slice_count_; ++slice) {
-            // Rounded as a sample's time is, so that no time of this slice lies before the entry.
-            while (segment < last &&
-                   (segments_[segment].end <= 0 ||
-                    segments_[segment].end * slices_per_second_ < static_cast<float>(slice))) {
-                ++segment;
-            }
-            slices_[slice * tracks_.size() + column] = segment;
+        if (operation_of(*track.source) != operation) {
+            continue;
+        }
+        if (track.is_polynomial()) {
+            polynomial.push_back(track);
+            continue;
+        }
+        LooseTrack& loose =
+            step.loose.emplace_back(LooseTrack{track, SpanIndex(track.key_times())});
+        for (std::size_t span = 0; span <= track.source->keys.size(); ++span) {
+            loose.changes.push_back(track.change_in(span));
         }
     }
+    step.bundles = TrackBundle::of(polynomial);
+    return step;
 }
 
-/// For a span that is no polynomial, or that lies several past its slice's entry.
-[[gnu::noinline]] glm::vec4 BoundClip::sample_slowly(std::size_t column,
-                                                     const Sample& sample) const {
-    const BoundTrack& track = tracks_[column];
-    const Segment* first = &segments_[track.first_segment];
-    const Segment* segment = &segments_[sample.row[column]];
-    if (sample.time >= segment->end) {
-        segment = std::ranges::upper_bound(segment, first + track.source->keys.size(), sample.time,
-                                           {}, &Segment::end);
-    }
-    const float progress = (sample.time - segment->start) * segment->progress_per_second;
-    if (segment->is_cubic) {
-        return segment->cubic.at(progress);
+[[gnu::noinline]] glm::vec4 BoundClip::change_of(const LooseTrack& loose,
+                                                 const Sample& sample) const {
+    const auto [span, progress] = loose.index.locate(sample.time);
+    if (const std::optional<Cubic>& change = loose.changes[span]) {
+        return change->at(progress);
     }
 
+    const BoundTrack& track = loose.track;
     ScriptScope& scope = *sample.scope;
     scope.set(Query::key_frame_lerp_time, progress);
     const auto resolve = [&](const KeyValue& key) {
@@ -143,30 +71,24 @@ void BoundClip::index_segments() {
         }
         return value;
     };
-    return as_change({{sample_span(*track.source, segment - first, progress, resolve, track.rest)}},
-                     track)
+    return track.as_change({{sample_span(*track.source, span, progress, resolve, track.rest)}})
         .terms[0];
 }
 
-/// Flattened, because glm's operators become SIMD instructions only once they are inlined.
 template <class Combine>
 [[gnu::flatten]] void BoundClip::apply(Operation operation, const Sample& sample,
                                        Combine combine) const {
-    const Segment* const segments = segments_.data();
-    const BoundTrack* const tracks = tracks_.data();
-    const Sample local = sample;
-    const std::size_t end = first_track_[static_cast<std::size_t>(operation) + 1];
-    for (std::size_t column = first_track_[static_cast<std::size_t>(operation)]; column < end;
-         ++column) {
-        const Segment* segment = segments + local.row[column];
-        segment += local.time >= segment->end ? 1 : 0;
-        glm::vec4& channel = local.pose[tracks[column].channel];
-        if (segment->is_cubic && local.time < segment->end) [[likely]] {
-            const float progress = (local.time - segment->start) * segment->progress_per_second;
-            channel = combine(channel, segment->cubic.at(progress), tracks[column].rest);
-        } else {
-            channel = combine(channel, sample_slowly(column, sample), tracks[column].rest);
-        }
+    const auto change_pose = [pose = sample.pose, combine](const BoundTrack& track,
+                                                           glm::vec4 change) {
+        glm::vec4& channel = pose[track.channel];
+        channel = combine(channel, change, track.rest);
+    };
+    const Step& step = steps_[static_cast<std::size_t>(operation)];
+    for (const TrackBundle& bundle : step.bundles) {
+        bundle.sample(sample.time, change_pose);
+    }
+    for (const LooseTrack& loose : step.loose) {
+        change_pose(loose.track, change_of(loose, sample));
     }
 }
 
@@ -175,10 +97,7 @@ void BoundClip::add_to(Channels pose, bool is_at_rest, float time, float weight,
     if (clip_->overrides_earlier) {
         reset(pose);
     }
-    time = std::clamp(time, 0.0F, 1e30F);
-    const auto slice =
-        static_cast<int>(std::min(time * slices_per_second_, static_cast<float>(slice_count_ - 1)));
-    const Sample sample{pose, time, slices_.data() + slice * tracks_.size(), &scope};
+    const Sample sample{pose, std::clamp(time, 0.0F, 1e30F), &scope};
 
     const auto add = [weight](glm::vec4 so_far, glm::vec4 change, glm::vec4) {
         return so_far + weight * change;

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "animation/curve.hpp"
 #include "animation/script_scope.hpp"
 #include "animation/target_index.hpp"
+#include "animation/track_bundle.hpp"
 
 #include <memory>
 #include <optional>
@@ -11,13 +11,11 @@
 namespace cubist {
 
 /// A clip that is ready to be sampled for one model. Immutable, so all its instances share it.
-///
-/// Nearly every span is kept as a polynomial, and a table leads from a time to each track's span.
-/// So a sample needs no cursor and no search, and costs the same at any time.
 class BoundClip {
 public:
+    /// Throws a `Failure` if its keys, counted once for each bone that they drive, pass the limit.
     BoundClip(std::shared_ptr<const Clip> clip, const TargetIndex& targets,
-              molang::Symbols& symbols);
+              molang::Symbols& symbols, const Limits& limits);
 
     [[nodiscard]] const std::shared_ptr<const Clip>& clip() const { return clip_; }
 
@@ -40,53 +38,35 @@ public:
     std::vector<molang::Function> event_scripts;
 
 private:
-    /// How a track's change from rest meets the pose.
-    enum class Operation : std::uint8_t { add, scale, turn, replace };
-
-    struct alignas(16) Segment {
-        /// Of the value less the rest pose's; for a factor, less 1.
-        Cubic cubic;
-        float start = 0;
-        float progress_per_second = 0;
-        float end = 0;
-        bool is_cubic = false;
+    /// A track with Molang, an easing or another span that is no polynomial.
+    struct LooseTrack {
+        BoundTrack track;
+        SpanIndex index;
+        std::vector<std::optional<Cubic>> changes;
     };
 
-    /// One sample of the clip.
+    /// The tracks of one `Operation`.
+    struct Step {
+        std::vector<TrackBundle> bundles;
+        std::vector<LooseTrack> loose;
+    };
+
     struct Sample {
         Channels pose;
         float time = 0;
-        /// Its row of `slices_`.
-        const std::uint32_t* row = nullptr;
         ScriptScope* scope = nullptr;
     };
 
-    struct BoundTrack {
-        std::uint32_t channel = 0;
-        std::uint32_t first_segment = 0;
-        const Track* source = nullptr;
-        glm::vec4 rest{0};
-    };
-
-    [[nodiscard]] static Operation operation_of(const Track& track);
-    [[nodiscard]] static Cubic as_change(Cubic values, const BoundTrack& track);
-    void add_segments(BoundTrack& track);
-    void index_segments();
+    [[nodiscard]] Step step_for(Operation operation) const;
 
     template <class Combine>
     void apply(Operation operation, const Sample& sample, Combine combine) const;
-    [[nodiscard]] glm::vec4 sample_slowly(std::size_t column, const Sample& sample) const;
+    [[nodiscard]] glm::vec4 change_of(const LooseTrack& loose, const Sample& sample) const;
 
     std::shared_ptr<const Clip> clip_;
     std::vector<molang::Function> functions_;
-    /// Sorted by operation, each of which starts at its entry in `first_track_`.
     std::vector<BoundTrack> tracks_;
-    std::array<std::size_t, 5> first_track_{};
-    std::vector<Segment> segments_;
-    /// A row for each equal slice of time: the segment that each track is in as the slice starts.
-    std::vector<std::uint32_t> slices_;
-    std::size_t slice_count_ = 1;
-    float slices_per_second_ = 0;
+    std::array<Step, 4> steps_;
     /// The `angles` channels of the bones that ignore their parents' rotation.
     std::vector<std::uint32_t> unparented_;
 };

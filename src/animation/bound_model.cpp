@@ -12,11 +12,18 @@ namespace {
 constexpr std::size_t deepest_nesting = 16;
 constexpr std::size_t most_cues = 4096;
 
+ModelPtr not_null(ModelPtr model) {
+    if (!model) {
+        fail("the model is null");
+    }
+    return model;
+}
+
 } // namespace
 
-BoundModel::BoundModel(ModelPtr frozen, molang::Symbols known)
-    : model(std::move(frozen)), symbols(std::move(known)), targets(*model), reach(*model),
-      rig(*model),
+BoundModel::BoundModel(ModelPtr frozen, const Limits& allowed, molang::Symbols known)
+    : model(not_null(std::move(frozen))), limits(allowed), symbols(std::move(known)),
+      targets(*model), reach(*model), rig(*model),
       has_steps_after_physics(std::ranges::any_of(model->rig, &RigStep::after_physics)),
       morph_order(morphs_in_link_order(model->morphs)) {
     for (const Bone& bone : model->skeleton.bones) {
@@ -75,9 +82,9 @@ std::shared_ptr<const BoundClip> BoundModel::bind(const std::shared_ptr<const Cl
     if (const auto known = clips_.find(clip.get()); known != clips_.end()) {
         return known->second;
     }
-    or_throw(validate(Animations{.clips = {clip}}, {.keyframes = SIZE_MAX}));
+    or_throw(validate(Animations{.clips = {clip}}, limits));
     forget_unused();
-    return clips_[clip.get()] = std::make_shared<const BoundClip>(clip, targets, symbols);
+    return clips_[clip.get()] = std::make_shared<const BoundClip>(clip, targets, symbols, limits);
 }
 
 void BoundModel::bind_states(BoundController& bound, std::size_t cue) {
@@ -111,7 +118,7 @@ BoundModel::bind(const std::shared_ptr<const Controller>& controller) {
     if (const auto known = controllers_.find(controller.get()); known != controllers_.end()) {
         return known->second;
     }
-    or_throw(validate(Animations{.controllers = {controller}}));
+    or_throw(validate(Animations{.controllers = {controller}}, limits));
     forget_unused();
     BoundController bound{{{.controller = controller}}};
     std::vector<std::size_t> depths{0};

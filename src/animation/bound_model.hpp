@@ -20,7 +20,8 @@ using Playable =
 class BoundModel {
 public:
     /// Passing on the symbols of the model that this one replaces keeps its instances' variables.
-    explicit BoundModel(ModelPtr frozen, molang::Symbols known = runtime_symbols());
+    /// Throws a `Failure` for a null model, or one whose behaviour passes a limit.
+    BoundModel(ModelPtr frozen, const Limits& allowed, molang::Symbols known = runtime_symbols());
 
     /// The model's clip or controller of that name.
     [[nodiscard]] Playable find(std::string_view name) const;
@@ -35,6 +36,7 @@ public:
     [[nodiscard]] const ChannelLayout& layout() const { return targets.layout(); }
 
     ModelPtr model;
+    Limits limits;
     molang::Symbols symbols;
     TargetIndex targets;
     std::vector<BoneIndex> parents;

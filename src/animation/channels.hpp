@@ -34,6 +34,8 @@ struct ChannelLayout {
 /// One channel of every instance in a block.
 struct alignas(64) LaneChannel {
     std::array<glm::vec4, pose_lanes> lanes;
+    /// Without it one lane's channels would lie a power of two apart, in a few sets of the cache.
+    std::array<std::byte, 64> padding;
 };
 
 /// One instance's channels: a lane of a block. Orientations need not be unit. The w of `angles` is

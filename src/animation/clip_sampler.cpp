@@ -1,6 +1,7 @@
 #include "cubist/animation/clip_sampler.hpp"
 
 #include "animation/poser.hpp"
+#include "animation/ticks.hpp"
 #include "base/failure.hpp"
 
 #include <algorithm>
@@ -9,31 +10,36 @@
 namespace cubist {
 
 struct ClipSampler::State {
-    BoundModel model;
+    ModelPtr source;
     std::shared_ptr<const Clip> clip;
+    /// Null until the first pose, which can report what is wrong.
+    std::unique_ptr<BoundModel> model;
     std::optional<Animator> animator;
     double now = 0;
     Poser poser;
 
     void restart() {
-        Animator fresh(model, 0);
+        if (!model) {
+            model = std::make_unique<BoundModel>(source, Limits{});
+        }
+        Animator fresh(*model, 0);
         if (clip) {
-            fresh.layers().play(model, clip, {.additive = true});
+            fresh.layers().play(*model, clip, {.additive = true});
         }
         animator = std::move(fresh);
         now = 0;
     }
 
-    /// A behaviour depends on its past, so it is run in the game's ticks up to that time.
     void run_to(double seconds) {
-        constexpr double tick = 0.05;
-        constexpr double most_ticks = 10'000;
-        const double ticks = model.behavior ? std::ceil((seconds - now) / tick) : 1;
-        const int steps = static_cast<int>(std::clamp(ticks, 1.0, most_ticks));
         std::vector<FiredEvent> events;
-        for (int step = 0; step < steps; ++step) {
-            animator->advance(model, (seconds - now) / steps, nullptr, events);
+        const auto advance = [&](double step) {
+            animator->advance(*model, step, nullptr, events);
             events.clear();
+        };
+        if (model->behavior) {
+            pass_in_ticks(seconds - now, advance);
+        } else {
+            advance(seconds - now);
         }
         now = seconds;
     }
@@ -48,12 +54,12 @@ struct ClipSampler::State {
             playback->seek(seconds);
         }
 
-        const Model& data = *model.model;
+        const Model& data = *source;
         Pose pose{std::vector<BonePose>(data.skeleton.bones.size()),
                   std::vector<Affine>(data.skeleton.palette_size())};
         PoseExtent extent;
         const PoseJob job{&*animator, nullptr, pose.palette.data(), &extent, pose.bones.data()};
-        poser.pose(model, {&job, 1});
+        poser.pose(*model, {&job, 1});
 
         const PoseView view = animator->view(data, pose.palette);
         pose.morph_weights.assign(view.morph_weights.begin(), view.morph_weights.end());
@@ -65,7 +71,7 @@ struct ClipSampler::State {
 };
 
 ClipSampler::ClipSampler(ModelPtr model, std::shared_ptr<const Clip> clip)
-    : state_(std::make_unique<State>(State{BoundModel(std::move(model)), std::move(clip)})) {}
+    : state_(std::make_unique<State>(State{std::move(model), std::move(clip)})) {}
 
 ClipSampler::ClipSampler(ClipSampler&&) noexcept = default;
 ClipSampler& ClipSampler::operator=(ClipSampler&&) noexcept = default;

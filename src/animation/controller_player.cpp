@@ -83,7 +83,8 @@ void ControllerPlayer::publish_progress(std::size_t cue, ScriptScope& scope) {
     scope.set(Query::anim_time, cues_[cue].state_time);
 }
 
-void ControllerPlayer::advance_controller(std::size_t cue, double seconds, ScriptScope& scope) {
+[[gnu::noinline]] void ControllerPlayer::advance_controller(std::size_t cue, double seconds,
+                                                            ScriptScope& scope) {
     const BoundController::BoundCue& bound = bound_->cues[cue];
     CueState& own = cues_[cue];
     if (!std::exchange(own.started, true)) {

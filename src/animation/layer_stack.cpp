@@ -162,7 +162,7 @@ void LayerStack::play(BoundModel& model, const Playable& what, const PlayOptions
     drop_hidden_playbacks();
 }
 
-void LayerStack::drop_hidden_playbacks() {
+[[gnu::noinline]] void LayerStack::drop_hidden_playbacks() {
     for (std::size_t index = playbacks_.size(); index-- > 0;) {
         const Playback& playback = playbacks_[index];
         if (playback.presence < 1) {

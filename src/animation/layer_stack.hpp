@@ -2,6 +2,7 @@
 
 #include "animation/bound_model.hpp"
 #include "animation/controller_player.hpp"
+#include "base/prefetch.hpp"
 
 #include <memory>
 #include <vector>
@@ -48,6 +49,7 @@ struct MixingRoom {
 /// All that one instance plays: the model's behaviour, and the host's layers on top.
 class LayerStack {
 public:
+    LayerStack() = default;
     explicit LayerStack(const BoundModel& model);
 
     void play(BoundModel& model, const Playable& what, const PlayOptions& options);
@@ -57,6 +59,10 @@ public:
 
     /// Moves to a new version of the model. Clips keep their time, and controllers start again.
     void rebind(const BoundModel& from, BoundModel& to);
+
+    [[gnu::always_inline]] void prefetch_playbacks() const {
+        prefetch(playbacks_.data(), playbacks_.size());
+    }
 
     /// Returns whether the pose may have changed.
     bool advance(double seconds, ScriptScope& scope);

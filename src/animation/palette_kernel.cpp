@@ -1,84 +1,76 @@
 #include "animation/palette_kernel.hpp"
 
 #include <algorithm>
-#include <cstring>
-#include <limits>
 
-// Vectors of unknown size cannot be kept in arrays.
-#define HWY_DISABLED_TARGETS (HWY_SSSE3 | HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV)
 // clang-format off
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "animation/palette_kernel.cpp"
 #include <hwy/foreach_target.h>
-#include <hwy/highway.h>
-#include <hwy/contrib/math/math-inl.h>
+#include "animation/lanes-inl.hpp"
 // clang-format on
 
 HWY_BEFORE_NAMESPACE();
 namespace cubist::HWY_NAMESPACE {
 namespace {
 
-namespace hn = hwy::HWY_NAMESPACE;
+static_assert(pose_lanes % width == 0);
 
-using Tag = hn::CappedTag<float, pose_lanes>;
-using Floats = hn::Vec<Tag>;
-using Row = std::array<Floats, 4>;
-using Matrix = std::array<Row, 3>;
+/// By rows.
+using Matrix = std::array<Quads, 3>;
 
-constexpr Tag tag;
-constexpr std::size_t width = hn::MaxLanes(tag);
+/// One vector for each lane, in the order of the instances.
+struct alignas(64) Vectors : std::array<glm::vec4, width> {};
 
-struct Quaternion {
-    Floats x, y, z, w;
-};
+HWY_INLINE Vectors vectors_of(const Quads& quads) {
+    Vectors vectors;
+    store_quads(quads, &vectors[0].x);
+    return vectors;
+}
 
-HWY_INLINE Floats splat(float value) { return hn::Set(tag, value); }
-
-HWY_INLINE Quaternion load_vectors(const LaneChannel& channel, std::size_t lane) {
-    Quaternion result{splat(0), splat(0), splat(0), splat(0)};
-    hn::LoadInterleaved4(tag, &channel.lanes[lane].x, result.x, result.y, result.z, result.w);
-    return result;
+HWY_INLINE Quads splat_each(glm::vec4 vector) {
+    return {splat(vector.x), splat(vector.y), splat(vector.z), splat(vector.w)};
 }
 
 HWY_INLINE Matrix load(const LaneMatrix& source, std::size_t lane) {
     Matrix matrix;
-    for (std::size_t i = 0; i < 12; ++i) {
-        matrix[i / 4][i % 4] = hn::Load(tag, &source.numbers[i][lane]);
+    for (std::size_t row = 0; row < 3; ++row) {
+        const auto* numbers = &source.numbers[4 * row];
+        matrix[row] = {hn::Load(tag, &numbers[0][lane]), hn::Load(tag, &numbers[1][lane]),
+                       hn::Load(tag, &numbers[2][lane]), hn::Load(tag, &numbers[3][lane])};
     }
     return matrix;
 }
 
-/// Stores the lanes from `lane` on, both side by side and each in its own palette.
-HWY_INLINE void store(const Matrix& matrix, std::size_t index, std::size_t lane,
-                      LaneMatrix* matrices, Palettes palettes) {
-    alignas(64) std::array<std::array<float, 4 * width>, 3> rows;
+HWY_INLINE void store(const Matrix& matrix, LaneMatrix& target, std::size_t lane) {
     for (std::size_t row = 0; row < 3; ++row) {
-        const Row& numbers = matrix[row];
-        hn::StoreInterleaved4(numbers[0], numbers[1], numbers[2], numbers[3], tag,
-                              rows[row].data());
-        for (std::size_t column = 0; column < 4; ++column) {
-            hn::Store(numbers[column], tag, &matrices[index].numbers[4 * row + column][lane]);
-        }
+        auto* numbers = &target.numbers[4 * row];
+        hn::Store(matrix[row].x, tag, &numbers[0][lane]);
+        hn::Store(matrix[row].y, tag, &numbers[1][lane]);
+        hn::Store(matrix[row].z, tag, &numbers[2][lane]);
+        hn::Store(matrix[row].w, tag, &numbers[3][lane]);
     }
-    const std::size_t count = std::min(width, palettes.size() - lane);
-    for (std::size_t i = 0; i < count; ++i) {
-        Affine& target = palettes[lane + i][index];
-        for (std::size_t row = 0; row < 3; ++row) {
-            std::memcpy(&target.rows[row].x, &rows[row][4 * i], sizeof(glm::vec4));
-        }
+}
+
+/// The palettes of the lanes from `lane` on, that one SIMD register holds.
+HWY_INLINE Palettes palettes_from(std::size_t lane, Palettes palettes) {
+    return palettes.subspan(lane, std::min(width, palettes.size() - lane));
+}
+
+HWY_INLINE void scatter(const Matrix& matrix, std::size_t index, Palettes palettes) {
+    const std::array rows{vectors_of(matrix[0]), vectors_of(matrix[1]), vectors_of(matrix[2])};
+    for (std::size_t i = 0; i < palettes.size(); ++i) {
+        palettes[i][index] = {{rows[0][i], rows[1][i], rows[2][i]}};
     }
 }
 
 HWY_INLINE Matrix multiply(const Matrix& outer, const Matrix& inner) {
+    const auto& [a, b, c] = inner;
     Matrix product;
     for (std::size_t row = 0; row < 3; ++row) {
-        for (std::size_t column = 0; column < 4; ++column) {
-            Floats sum = column == 3 ? outer[row][3] : splat(0);
-            for (std::size_t k = 0; k < 3; ++k) {
-                sum = hn::MulAdd(outer[row][k], inner[k][column], sum);
-            }
-            product[row][column] = sum;
-        }
+        const Quads& left = outer[row];
+        product[row] = {dot(left, {a.x, b.x, c.x, left.w}), dot(left, {a.y, b.y, c.y, left.w}),
+                        dot(left, {a.z, b.z, c.z, left.w}),
+                        dot(left, {a.w, b.w, c.w, left.w}) + left.w};
     }
     return product;
 }
@@ -86,15 +78,26 @@ HWY_INLINE Matrix multiply(const Matrix& outer, const Matrix& inner) {
 /// Turns `q` about one axis from the left. `along` is q's component on that axis, and `next` and
 /// `last` those that follow it in x, y, z, x, y. Lanes whose angle is 0 stay exactly as they are.
 HWY_INLINE void turn(Floats angle, Floats& along, Floats& next, Floats& last, Floats& w) {
-    const auto still = hn::Eq(angle, splat(0));
-    if (hn::AllTrue(tag, still)) {
+    if (hn::AllTrue(tag, hn::Eq(angle, splat(0)))) {
         return;
     }
+    // Taylor's series for half the angle, which is within a quarter turn of 0.
     const Floats laps = hn::Round(angle * splat(1 / glm::two_pi<float>()));
-    const Floats half = hn::NegMulAdd(laps, splat(glm::two_pi<float>()), angle) * splat(0.5F);
-    const Floats sine = hn::IfThenZeroElse(still, hn::Sin(tag, half));
-    const Floats cosine = hn::IfThenElse(still, splat(1), hn::Cos(tag, half));
-    const Quaternion old{along, next, last, w};
+    const Floats rest = hn::NegMulAdd(laps, splat(glm::two_pi<float>()), angle);
+    const Floats half = hn::Clamp(rest * splat(0.5F), splat(-2), splat(2));
+    const Floats square = half * half;
+    Floats sine = splat(-1 / 39'916'800.0F);
+    Floats cosine = splat(1 / 479'001'600.0F);
+    for (const float term : {1 / 362'880.0F, -1 / 5040.0F, 1 / 120.0F, -1 / 6.0F, 1.0F}) {
+        sine = hn::MulAdd(sine, square, splat(term));
+    }
+    for (const float term :
+         {-1 / 3'628'800.0F, 1 / 40'320.0F, -1 / 720.0F, 1 / 24.0F, -0.5F, 1.0F}) {
+        cosine = hn::MulAdd(cosine, square, splat(term));
+    }
+    sine = sine * half;
+
+    const Quads old{along, next, last, w};
     along = hn::MulAdd(sine, old.w, cosine * old.x);
     next = hn::NegMulAdd(sine, old.z, cosine * old.y);
     last = hn::MulAdd(sine, old.y, cosine * old.z);
@@ -102,17 +105,16 @@ HWY_INLINE void turn(Floats angle, Floats& along, Floats& next, Floats& last, Fl
 }
 
 HWY_INLINE Matrix local_matrix(const LaneChannel* channels, std::size_t lane) {
-    const Quaternion position = load_vectors(channels[0], lane);
-    const Quaternion angles = load_vectors(channels[1], lane);
-    Quaternion q = load_vectors(channels[2], lane);
-    const Quaternion scale = load_vectors(channels[3], lane);
+    const Quads position = load_quads(&channels[0].lanes[lane].x);
+    const Quads angles = load_quads(&channels[1].lanes[lane].x);
+    Quads q = load_quads(&channels[2].lanes[lane].x);
+    const Quads scale = load_quads(&channels[3].lanes[lane].x);
     turn(angles.x, q.x, q.y, q.z, q.w);
     turn(angles.y, q.y, q.z, q.x, q.w);
     turn(angles.z, q.z, q.x, q.y, q.w);
 
     const Floats one = splat(1);
-    const Floats twice =
-        splat(2) / hn::Max(q.x * q.x + q.y * q.y + q.z * q.z + q.w * q.w, splat(1e-30F));
+    const Floats twice = splat(2) / hn::Max(hn::MulAdd(q.w, q.w, dot(q, q)), splat(1e-30F));
     const Floats x = q.x * twice;
     const Floats y = q.y * twice;
     const Floats z = q.z * twice;
@@ -122,18 +124,6 @@ HWY_INLINE Matrix local_matrix(const LaneChannel* channels, std::size_t lane) {
               (q.y * z - q.w * x) * scale.z, position.y},
              {(q.x * z - q.w * y) * scale.x, (q.y * z + q.w * x) * scale.y,
               (one - q.x * x - q.y * y) * scale.z, position.z}}};
-}
-
-HWY_INLINE Floats determinant(const Matrix& m) {
-    return m[0][0] * (m[1][1] * m[2][2] - m[1][2] * m[2][1]) +
-           m[0][1] * (m[1][2] * m[2][0] - m[1][0] * m[2][2]) +
-           m[0][2] * (m[1][0] * m[2][1] - m[1][1] * m[2][0]);
-}
-
-HWY_INLINE std::array<float, width> numbers_of(Floats lanes) {
-    std::array<float, width> numbers{};
-    hn::StoreU(lanes, tag, numbers.data());
-    return numbers;
 }
 
 void fill_channels_in_lanes(std::span<const glm::vec4> rest, LaneChannel* channels) {
@@ -158,7 +148,24 @@ void compose_bones_in_lanes(std::span<const BoneIndex> parents, const LaneChanne
             if (parents[bone] != no_bone) {
                 matrix = multiply(load(matrices[parents[bone]], lane), matrix);
             }
-            store(matrix, bone, lane, matrices, palettes);
+            store(matrix, matrices[bone], lane);
+            scatter(matrix, bone, palettes_from(lane, palettes));
+        }
+    }
+}
+
+void gather_bones_in_lanes(std::size_t bone_count, Palettes palettes, LaneMatrix* matrices) {
+    std::array<Vectors, 3> rows{};
+    for (std::size_t lane = 0; lane < palettes.size(); lane += width) {
+        const Palettes sources = palettes_from(lane, palettes);
+        for (std::size_t bone = 0; bone < bone_count; ++bone) {
+            for (std::size_t i = 0; i < sources.size(); ++i) {
+                for (std::size_t row = 0; row < 3; ++row) {
+                    rows[row][i] = sources[i][bone].rows[row];
+                }
+            }
+            store({load_quads(&rows[0][0].x), load_quads(&rows[1][0].x), load_quads(&rows[2][0].x)},
+                  matrices[bone], lane);
         }
     }
 }
@@ -167,52 +174,47 @@ void compose_joints_in_lanes(const Skeleton& skeleton, LaneMatrix* matrices, Pal
     for (std::size_t lane = 0; lane < palettes.size(); lane += width) {
         std::size_t index = skeleton.bones.size();
         for (const SkinJoint& joint : skeleton.joints) {
-            Matrix inverse_bind;
-            for (std::size_t i = 0; i < 12; ++i) {
-                inverse_bind[i / 4][i % 4] =
-                    splat(joint.inverse_bind.rows[i / 4][static_cast<glm::length_t>(i % 4)]);
-            }
-            store(multiply(load(matrices[joint.bone], lane), inverse_bind), index++, lane, matrices,
-                  palettes);
+            const auto& [x, y, z] = joint.inverse_bind.rows;
+            const Matrix matrix = multiply(load(matrices[joint.bone], lane),
+                                           {splat_each(x), splat_each(y), splat_each(z)});
+            store(matrix, matrices[index], lane);
+            scatter(matrix, index++, palettes_from(lane, palettes));
         }
     }
 }
 
-void measure_lanes(std::span<const MatrixReach> reaches, const LaneMatrix* matrices,
-                   std::size_t lane, std::span<PoseExtent> extents) {
-    const Floats most = splat(std::numeric_limits<float>::max());
-    std::array<Floats, 3> low{most, most, most};
-    std::array<Floats, 3> high{hn::Neg(most), hn::Neg(most), hn::Neg(most)};
-    Floats least_volume = most;
+void measure_lanes(std::span<const MatrixReach> reaches, const Bounds& still,
+                   const LaneMatrix* matrices, std::size_t lane,
+                   std::span<PoseExtent* const> extents) {
+    std::array<Floats, 3> low{splat(still.min.x), splat(still.min.y), splat(still.min.z)};
+    std::array<Floats, 3> high{splat(still.max.x), splat(still.max.y), splat(still.max.z)};
+    Floats least_volume = splat(1);
     for (const MatrixReach& reach : reaches) {
         const Matrix matrix = load(matrices[reach.matrix], lane);
-        least_volume = hn::Min(least_volume, determinant(matrix));
+        const Quads center = splat_each({reach.center, 0});
+        const Quads half_size = splat_each({reach.half_size, 0});
+        least_volume = hn::Min(least_volume, dot(matrix[0], cross(matrix[1], matrix[2])));
         for (std::size_t axis = 0; axis < 3; ++axis) {
-            Floats center = matrix[axis][3];
-            Floats half_size = splat(0);
-            for (glm::length_t k = 0; k < 3; ++k) {
-                center = hn::MulAdd(matrix[axis][k], splat(reach.center[k]), center);
-                half_size =
-                    hn::MulAdd(hn::Abs(matrix[axis][k]), splat(reach.half_size[k]), half_size);
-            }
-            low[axis] = hn::Min(low[axis], center - half_size);
-            high[axis] = hn::Max(high[axis], center + half_size);
+            const Quads& row = matrix[axis];
+            const Floats middle = dot(row, center) + row.w;
+            const Floats spread =
+                dot({hn::Abs(row.x), hn::Abs(row.y), hn::Abs(row.z), row.w}, half_size);
+            low[axis] = hn::Min(low[axis], middle - spread);
+            high[axis] = hn::Max(high[axis], middle + spread);
         }
     }
-    const std::array lows{numbers_of(low[0]), numbers_of(low[1]), numbers_of(low[2])};
-    const std::array highs{numbers_of(high[0]), numbers_of(high[1]), numbers_of(high[2])};
-    const std::array volumes = numbers_of(least_volume);
+    const Vectors lows = vectors_of({low[0], low[1], low[2], least_volume});
+    const Vectors highs = vectors_of({high[0], high[1], high[2], least_volume});
     for (std::size_t i = 0; i < width && lane + i < extents.size(); ++i) {
-        extents[lane + i] = {
-            {{lows[0][i], lows[1][i], lows[2][i]}, {highs[0][i], highs[1][i], highs[2][i]}},
-            volumes[i] < 0};
+        extents[lane + i]->bounds = {lows[i], highs[i]};
+        extents[lane + i]->mirrors = lows[i].w < 0;
     }
 }
 
-void measure_poses_in_lanes(std::span<const MatrixReach> reaches, const LaneMatrix* matrices,
-                            std::span<PoseExtent> extents) {
+void measure_poses_in_lanes(std::span<const MatrixReach> reaches, const Bounds& still,
+                            const LaneMatrix* matrices, std::span<PoseExtent* const> extents) {
     for (std::size_t lane = 0; lane < extents.size(); lane += width) {
-        measure_lanes(reaches, matrices, lane, extents);
+        measure_lanes(reaches, still, matrices, lane, extents);
     }
 }
 
@@ -225,6 +227,7 @@ namespace cubist {
 
 HWY_EXPORT(fill_channels_in_lanes);
 HWY_EXPORT(compose_bones_in_lanes);
+HWY_EXPORT(gather_bones_in_lanes);
 HWY_EXPORT(compose_joints_in_lanes);
 HWY_EXPORT(measure_poses_in_lanes);
 
@@ -238,23 +241,16 @@ void compose_bones(std::span<const BoneIndex> parents, const LaneChannel* channe
 }
 
 void gather_bones(std::size_t bone_count, Palettes palettes, LaneMatrix* matrices) {
-    for (std::size_t lane = 0; lane < palettes.size(); ++lane) {
-        for (std::size_t bone = 0; bone < bone_count; ++bone) {
-            for (std::size_t i = 0; i < 12; ++i) {
-                matrices[bone].numbers[i][lane] =
-                    palettes[lane][bone].rows[i / 4][static_cast<glm::length_t>(i % 4)];
-            }
-        }
-    }
+    HWY_DYNAMIC_DISPATCH(gather_bones_in_lanes)(bone_count, palettes, matrices);
 }
 
 void compose_joints(const Skeleton& skeleton, LaneMatrix* matrices, Palettes palettes) {
     HWY_DYNAMIC_DISPATCH(compose_joints_in_lanes)(skeleton, matrices, palettes);
 }
 
-void measure_poses(std::span<const MatrixReach> reaches, const LaneMatrix* matrices,
-                   std::span<PoseExtent> extents) {
-    HWY_DYNAMIC_DISPATCH(measure_poses_in_lanes)(reaches, matrices, extents);
+void measure_poses(std::span<const MatrixReach> reaches, const Bounds& still,
+                   const LaneMatrix* matrices, std::span<PoseExtent* const> extents) {
+    HWY_DYNAMIC_DISPATCH(measure_poses_in_lanes)(reaches, still, matrices, extents);
 }
 
 } // namespace cubist

@@ -28,6 +28,8 @@ struct PoseExtent {
     Bounds bounds;
     /// Some matrix turns its triangles inside out.
     bool mirrors = false;
+    /// The pose is more than its palette.
+    bool has_appearance = false;
 };
 
 /// Where each instance's palette starts.
@@ -46,7 +48,8 @@ void gather_bones(std::size_t bone_count, Palettes palettes, LaneMatrix* matrice
 /// Adds the skin joints to `matrices` and to the palettes.
 void compose_joints(const Skeleton& skeleton, LaneMatrix* matrices, Palettes palettes);
 
-void measure_poses(std::span<const MatrixReach> reaches, const LaneMatrix* matrices,
-                   std::span<PoseExtent> extents);
+/// `still` holds what no matrix moves.
+void measure_poses(std::span<const MatrixReach> reaches, const Bounds& still,
+                   const LaneMatrix* matrices, std::span<PoseExtent* const> extents);
 
 } // namespace cubist

@@ -48,6 +48,7 @@ void Poser::animate(const BoundModel& model, std::span<const PoseJob> jobs, Pale
     const MixingRoom room{Channels(mixing_room_.data(), 0), Channels(mixing_room_.data(), 1),
                           Channels(mixing_room_.data(), 2)};
     for (std::size_t lane = 0; lane < jobs.size(); ++lane) {
+        prefetch(jobs[lane].palette, model.parents.size());
         jobs[lane].animator->evaluate(model, jobs[lane].host, Channels(channels_.data(), lane),
                                       room, rotations_);
     }
@@ -69,14 +70,16 @@ void Poser::solve_rig(const BoundModel& model, const PoseJob& job, RigPhase phas
 
 void Poser::finish(const BoundModel& model, std::span<const PoseJob> jobs, Palettes palettes) {
     compose_joints(model.model->skeleton, matrices_.data(), palettes);
-    std::array<PoseExtent, pose_lanes> extents;
-    measure_poses(model.reach.by_matrix, matrices_.data(), std::span(extents).first(jobs.size()));
-    for (std::size_t lane = 0; lane < jobs.size(); ++lane) {
-        PoseExtent& extent = *jobs[lane].extent = extents[lane];
-        extent.bounds.include(model.reach.unskinned);
-        if (const Appearance* appearance = jobs[lane].animator->appearance()) {
+    std::array<PoseExtent*, pose_lanes> extents{};
+    std::ranges::transform(jobs, extents.begin(), &PoseJob::extent);
+    measure_poses(model.reach.by_matrix, model.reach.unskinned, matrices_.data(),
+                  std::span(extents).first(jobs.size()));
+    for (const PoseJob& job : jobs) {
+        const Appearance* appearance = job.animator->appearance();
+        job.extent->has_appearance = appearance != nullptr;
+        if (appearance != nullptr) {
             const float margin = overreach(model.reach, appearance->morph_weights);
-            extent.bounds = {extent.bounds.min - margin, extent.bounds.max + margin};
+            job.extent->bounds = {job.extent->bounds.min - margin, job.extent->bounds.max + margin};
         }
     }
 }

@@ -4,55 +4,29 @@
 #include <array>
 #include <cstring>
 
-// Vectors of unknown size cannot be kept in structs.
-#define HWY_DISABLED_TARGETS (HWY_SSSE3 | HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV)
 // clang-format off
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "animation/skin_kernel.cpp"
 #include <hwy/foreach_target.h>
-#include <hwy/highway.h>
+#include "animation/lanes-inl.hpp"
 // clang-format on
 
 HWY_BEFORE_NAMESPACE();
 namespace cubist::HWY_NAMESPACE {
 namespace {
 
-namespace hn = hwy::HWY_NAMESPACE;
-
 /// A multiple of every SIMD width.
 constexpr std::size_t block_size = 64;
 
-constexpr hn::CappedTag<float, block_size> tag;
-using Floats = hn::Vec<decltype(tag)>;
-
-struct Vectors {
-    Floats x, y, z, w;
-};
-
-HWY_INLINE Vectors load(const glm::vec4& first) {
-    Vectors result{hn::Zero(tag), hn::Zero(tag), hn::Zero(tag), hn::Zero(tag)};
-    hn::LoadInterleaved4(tag, &first.x, result.x, result.y, result.z, result.w);
-    return result;
-}
-
-HWY_INLINE Floats dot(const Vectors& a, const Vectors& b) {
-    return hn::MulAdd(a.x, b.x, hn::MulAdd(a.y, b.y, a.z * b.z));
-}
-
-HWY_INLINE Vectors cross(const Vectors& a, const Vectors& b) {
-    return {hn::MulSub(a.y, b.z, a.z * b.y), hn::MulSub(a.z, b.x, a.x * b.z),
-            hn::MulSub(a.x, b.y, a.y * b.x), a.w};
-}
-
-HWY_INLINE Vectors carry_normals(const Vectors& top, const Vectors& middle, const Vectors& bottom,
-                                 const Vectors& normal) {
-    const Vectors first_cofactors = cross(middle, bottom);
-    const Vectors turned{dot(first_cofactors, normal), dot(cross(bottom, top), normal),
-                         dot(cross(top, middle), normal), normal.w};
+HWY_INLINE Quads carry_normals(const Quads& top, const Quads& middle, const Quads& bottom,
+                               const Quads& normal) {
+    const Quads first_cofactors = cross(middle, bottom);
+    const Quads turned{dot(first_cofactors, normal), dot(cross(bottom, top), normal),
+                       dot(cross(top, middle), normal), normal.w};
     const Floats length = hn::Sqrt(dot(turned, turned));
-    const auto has_direction = hn::And(length > hn::Set(tag, 1e-18F), length < hn::Set(tag, 1e18F));
-    const Floats mirroring = hn::IfThenElse(dot(top, first_cofactors) < hn::Zero(tag),
-                                            hn::Set(tag, -1.0F), hn::Set(tag, 1.0F));
+    const auto has_direction = hn::And(length > splat(1e-18F), length < splat(1e18F));
+    const Floats mirroring =
+        hn::IfThenElse(dot(top, first_cofactors) < hn::Zero(tag), splat(-1.0F), splat(1.0F));
     const Floats factor = mirroring / length;
     return {hn::IfThenElse(has_direction, turned.x * factor, normal.x),
             hn::IfThenElse(has_direction, turned.y * factor, normal.y),
@@ -61,12 +35,12 @@ HWY_INLINE Vectors carry_normals(const Vectors& top, const Vectors& middle, cons
 
 /// Vertices and their matrices, one array for each four numbers, as lanes load them.
 struct Block {
-    using Quads = std::array<glm::vec4, block_size>;
-    std::array<Quads, 3> rows;
+    using Vectors = std::array<glm::vec4, block_size>;
+    std::array<Vectors, 3> rows;
     /// The position and normal.x.
-    Quads fronts;
+    Vectors fronts;
     /// The rest of the normal, and the UV.
-    Quads backs;
+    Vectors backs;
 };
 
 static_assert(sizeof(Vertex) == 2 * sizeof(glm::vec4) && offsetof(Vertex, normal) == 12);
@@ -76,9 +50,9 @@ template <int Count>
 HWY_INLINE void blend(const Affine* palette, const SkinWeights& skin, Block& block,
                       std::size_t index) {
     constexpr hn::CappedTag<float, 4> quad;
-    constexpr std::size_t width = hn::MaxLanes(quad);
+
 #pragma GCC unroll 3
-    for (std::size_t at = 0; at < 12; at += width) {
+    for (std::size_t at = 0; at < 12; at += hn::MaxLanes(quad)) {
         auto sum = hn::Zero(quad);
 #pragma GCC unroll 4
         for (int slot = 0; slot < Count; ++slot) {
@@ -90,15 +64,16 @@ HWY_INLINE void blend(const Affine* palette, const SkinWeights& skin, Block& blo
 }
 
 HWY_INLINE void carry_lanes(Block& block, std::size_t first) {
-    const Vectors top = load(block.rows[0][first]);
-    const Vectors middle = load(block.rows[1][first]);
-    const Vectors bottom = load(block.rows[2][first]);
-    const Vectors front = load(block.fronts[first]);
-    const Vectors back = load(block.backs[first]);
-    const Vectors normal = carry_normals(top, middle, bottom, {front.w, back.x, back.y, back.z});
-    hn::StoreInterleaved4(dot(top, front) + top.w, dot(middle, front) + middle.w,
-                          dot(bottom, front) + bottom.w, normal.x, tag, &block.fronts[first].x);
-    hn::StoreInterleaved4(normal.y, normal.z, back.z, back.w, tag, &block.backs[first].x);
+    const Quads top = load_quads(&block.rows[0][first].x);
+    const Quads middle = load_quads(&block.rows[1][first].x);
+    const Quads bottom = load_quads(&block.rows[2][first].x);
+    const Quads front = load_quads(&block.fronts[first].x);
+    const Quads back = load_quads(&block.backs[first].x);
+    const Quads normal = carry_normals(top, middle, bottom, {front.w, back.x, back.y, back.z});
+    store_quads({dot(top, front) + top.w, dot(middle, front) + middle.w,
+                 dot(bottom, front) + bottom.w, normal.x},
+                &block.fronts[first].x);
+    store_quads({normal.y, normal.z, back.z, back.w}, &block.backs[first].x);
 }
 
 } // namespace
@@ -120,7 +95,7 @@ void skin_in_lanes(std::span<const Affine> palette, std::span<const SkinWeights>
             std::memcpy(&block.fronts[i].x, bytes + 2 * i * half, half);
             std::memcpy(&block.backs[i].x, bytes + (2 * i + 1) * half, half);
         }
-        for (std::size_t i = 0; i < count; i += hn::Lanes(tag)) {
+        for (std::size_t i = 0; i < count; i += width) {
             carry_lanes(block, i);
         }
         for (std::size_t i = 0; i < count; ++i) {

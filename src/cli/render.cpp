@@ -1,3 +1,4 @@
+#include "animation/ticks.hpp"
 #include "base/failure.hpp"
 #include "cli/commands.hpp"
 #include "cli/open_model.hpp"
@@ -27,14 +28,6 @@ double milliseconds(Clock::duration duration) {
     return std::chrono::duration<double, std::milli>(duration).count();
 }
 
-/// Brings a model's behaviour and flipbooks to that time, in the game's ticks.
-void run_up_to(Scene& scene, double time) {
-    const int ticks = static_cast<int>(std::clamp(std::ceil(time * 20), 1.0, 10'000.0));
-    for (int tick = 0; tick < ticks; ++tick) {
-        scene.advance(time / ticks);
-    }
-}
-
 /// A model, or a crowd of it, at the command's time.
 class Sitting {
 public:
@@ -48,7 +41,8 @@ public:
         if (command.physics) {
             simulate_up_to(scene_, command.model.time, open_.request.key, crowd_);
         } else {
-            run_up_to(scene_, command.model.time);
+            pass_in_ticks(command.model.time,
+                          [this](double tick) { or_throw(scene_.advance(tick)); });
         }
     }
 
@@ -56,7 +50,7 @@ public:
         const Shot shot = frame(0);
         for (std::size_t index = 0; index < std::max<std::size_t>(command_.frames, 1); ++index) {
             const Clock::time_point start = Clock::now();
-            scene_.advance(index == 0 ? 0 : 1 / command_.fps.value_or(60));
+            or_throw(scene_.advance(index == 0 ? 0 : 1 / command_.fps.value_or(60)));
             const Clock::time_point posed = Clock::now();
             const gl::FrameStats stats = darkroom_.draw(scene_, shot);
             if (command_.frames > 0) {
@@ -77,8 +71,8 @@ public:
         const std::size_t digits = std::max<std::size_t>(std::to_string(count - 1).size(), 4);
         ProgressBar bar;
         for (std::size_t index = 0; index < count; ++index) {
-            bar.show({"Drawing", static_cast<std::size_t>(index), static_cast<std::size_t>(count)});
-            scene_.advance(index == 0 ? 0 : 1 / fps);
+            bar.show({"Drawing", index, count});
+            or_throw(scene_.advance(index == 0 ? 0 : 1 / fps));
             darkroom_.draw(scene_, shot);
             write(command_.output / fmt::format("{:0{}}.png", index, digits));
         }

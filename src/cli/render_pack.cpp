@@ -51,7 +51,7 @@ private:
         const Transform transform = display_transform(*model, command_.display);
         const Instance instance = or_throw(scene.create_instance(model, transform));
         or_throw(scene.add_to_renderer(instance, darkroom_.backend()));
-        scene.advance(command_.model.time);
+        or_throw(scene.advance(command_.model.time));
         std::vector<glm::vec3> points;
         add_points(*model, or_throw(scene.pose(instance)), transform, points);
         if (points.empty()) {

@@ -24,9 +24,9 @@ void simulate_up_to(Scene& scene, double time, const Key& model, Crowd& crowd) {
     }
     const auto world = std::make_shared<physics::World>(physics::Settings{.ground = 0});
     scene.set_stage(world);
-    scene.advance(0);
+    or_throw(scene.advance(0));
     for (int frame = 0; frame < time * frame_rate; ++frame) {
-        scene.advance(std::min(1 / frame_rate, time - frame / frame_rate));
+        or_throw(scene.advance(std::min(1 / frame_rate, time - frame / frame_rate)));
     }
 
     for (Diagnostic& problem : world->diagnostics()) {

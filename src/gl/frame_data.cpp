@@ -26,6 +26,19 @@ void put(glm::vec4* target, std::span<const Value> values) {
     }
 }
 
+/// `used` is sorted, and often has no gap.
+void put_matrices(glm::vec4* target, std::span<const PaletteIndex> used,
+                  std::span<const Affine> palette) {
+    if (!used.empty() && used.back() - used.front() + 1 == std::ssize(used)) {
+        put(target, palette.subspan(used.front(), used.size()));
+        return;
+    }
+    for (const PaletteIndex matrix : used) {
+        put(target, palette.subspan(matrix, 1));
+        target += matrix_texels;
+    }
+}
+
 void put_hidden_flags(glm::vec4* target, const GpuModel& model, const PoseView& pose) {
     float* flag = &target->x;
     for (const PaletteIndex matrix : model.mesh().used_matrices()) {
@@ -182,11 +195,7 @@ void FrameData::write(const Stretch& slice, float daylight) const {
                                 {light_color(look, daylight), 0}};
             put(texels + body, std::span(&rows, 1));
         }
-        glm::vec4* target = texels + body + run.palette;
-        for (const PaletteIndex matrix : matrices) {
-            put(target, pose.palette.subspan(matrix, 1));
-            target += matrix_texels;
-        }
+        put_matrices(texels + body + run.palette, matrices, pose.palette);
         if (run.features.has(Feature::morphs)) {
             put(texels + body + run.morphs, pose.morph_weights);
         }

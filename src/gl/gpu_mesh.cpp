@@ -48,6 +48,25 @@ std::vector<Vertex> with_inset_uvs(const Model& model) {
     return vertices;
 }
 
+std::vector<PaletteIndex> matrices_in_use(const Model& model) {
+    std::vector<bool> is_used(model.skeleton.palette_size());
+    for (const PaletteIndex matrix : model.mesh.bones) {
+        is_used[matrix] = true;
+    }
+    for (const SkinWeights& skin : model.mesh.weights) {
+        for (glm::length_t i = 0; i < 4; ++i) {
+            is_used[skin.matrices[i]] = true;
+        }
+    }
+    std::vector<PaletteIndex> used;
+    for (std::size_t matrix = 0; matrix < is_used.size(); ++matrix) {
+        if (is_used[matrix]) {
+            used.push_back(static_cast<PaletteIndex>(matrix));
+        }
+    }
+    return used;
+}
+
 } // namespace
 
 GpuMesh::GpuMesh(const Api& api, const Model& model) : api_(&api), array_(api) {
@@ -146,14 +165,12 @@ void GpuMesh::upload_materials(const FlatMesh& mesh) {
 
 void GpuMesh::upload_skin(const Model& model) {
     const FlatMesh& mesh = model.mesh;
-    std::vector<PaletteIndex> places(model.skeleton.palette_size(), no_bone);
-    const auto renumber = [&](PaletteIndex& matrix) {
-        if (places[matrix] == no_bone) {
-            places[matrix] = static_cast<PaletteIndex>(used_matrices_.size());
-            used_matrices_.push_back(matrix);
-        }
-        matrix = places[matrix];
-    };
+    used_matrices_ = matrices_in_use(model);
+    std::vector<PaletteIndex> places(model.skeleton.palette_size());
+    for (std::size_t place = 0; place < used_matrices_.size(); ++place) {
+        places[used_matrices_[place]] = static_cast<PaletteIndex>(place);
+    }
+    const auto renumber = [&places](PaletteIndex& matrix) { matrix = places[matrix]; };
 
     if (std::vector<PaletteIndex> bones = mesh.bones; !bones.empty()) {
         std::ranges::for_each(bones, renumber);

@@ -43,8 +43,7 @@ struct Library::State {
     /// A reload is what reports the packs' own problems.
     const std::shared_ptr<const LoadSession>& current_session() {
         if (!session || !session_setup.is_same_as(setup)) {
-            std::vector<Diagnostic> problems;
-            session = setup.open(options, problems);
+            session = setup.open(options).session;
             session_setup = setup;
         }
         return session;
@@ -65,6 +64,8 @@ struct Library::State {
             asked.push_back(request);
         }
     }
+
+    Result<ModelPtr> load(const ModelRequest& request);
 
     /// Applies the loads and unloads that came while a snapshot was being prepared.
     void catch_up(Snapshot& prepared) const {
@@ -130,7 +131,9 @@ std::shared_ptr<Library::Snapshot> Library::prepare(const ProgressFunction& prog
     lock.unlock();
 
     const Result<bool> done = guarded([&] {
-        snapshot->session = snapshot->setup.open(state_->options, snapshot->report.diagnostics);
+        Setup::Opened opened = snapshot->setup.open(state_->options);
+        snapshot->session = std::move(opened.session);
+        snapshot->report.diagnostics = std::move(opened.problems);
         std::vector<ModelRequest> requests =
             scan_packs(*snapshot, state_->options.scan, snapshot->setup.pipelines());
         std::ranges::copy_if(
@@ -139,7 +142,11 @@ std::shared_ptr<Library::Snapshot> Library::prepare(const ProgressFunction& prog
                        !std::ranges::binary_search(requests, request.key, {}, &ModelRequest::key);
             });
         requests.insert(requests.end(), snapshot->unscanned.begin(), snapshot->unscanned.end());
-        return load_models(*snapshot, requests, earlier, progress);
+        if (!load_models(*snapshot, requests, earlier, progress)) {
+            return false;
+        }
+        keep_models_of(opened.damaged, *snapshot, earlier);
+        return true;
     });
     if (!done) {
         // Something beyond one file failed, such as the host's callback. What is published stays.
@@ -153,11 +160,12 @@ ReloadReport Library::publish(std::shared_ptr<Snapshot> prepared) {
     if (!prepared) {
         return {};
     }
+    ReloadReport report = prepared->report;
+    Setup session_setup = prepared->setup;
     std::unique_lock lock(state_->mutex);
     state_->catch_up(*prepared);
     state_->session = prepared->session;
-    state_->session_setup = prepared->setup;
-    ReloadReport report = prepared->report;
+    state_->session_setup = std::move(session_setup);
     std::swap(state_->published, prepared);
     ++state_->revision;
     lock.unlock();
@@ -175,8 +183,7 @@ bool Library::has_changes() const {
     lock.unlock();
 
     return guarded([&] {
-               std::vector<Diagnostic> problems;
-               const std::shared_ptr<const LoadSession> now = setup.open(state_->options, problems);
+               const std::shared_ptr<const LoadSession> now = setup.open(state_->options).session;
                ChangeFinder changes(now->packs());
                return std::ranges::any_of(
                    logs, [&](const auto& log) { return changes.has_changed(*log); });
@@ -184,35 +191,39 @@ bool Library::has_changes() const {
         .value_or(true);
 }
 
-Result<ModelPtr> Library::load(const ModelRequest& request) {
-    std::unique_lock lock(state_->mutex);
-    if (const ModelEntry* known = state_->find(request); known != nullptr && known->model()) {
-        state_->remember(request);
+Result<ModelPtr> Library::State::load(const ModelRequest& request) {
+    std::unique_lock lock(mutex);
+    if (const ModelEntry* known = find(request); known != nullptr && known->model()) {
+        remember(request);
         return known->model();
     }
-    const std::shared_ptr<const LoadSession> session = state_->current_session();
+    const std::shared_ptr<const LoadSession> packs = current_session();
     lock.unlock();
-    ModelEntry fresh{LoggedLoad::run(*session, request)};
+    ModelEntry fresh{LoggedLoad::run(*packs, request)};
     const bool is_absent =
         !fresh.outcome.model && (fresh.outcome.reads->missed(request.key) ||
-                                 session->router().resolve(request.key) == nullptr);
+                                 packs->router().resolve(request.key) == nullptr);
     const std::vector<Diagnostic> problems = problems_of(fresh.outcome, true);
 
     lock.lock();
     if (is_absent) {
-        return state_->absence(request);
+        return absence(request);
     }
-    state_->remember(request);
+    remember(request);
     // Another thread may have loaded it meanwhile, and then that one's model stands.
-    const auto [entry, is_new] = state_->published->models.try_emplace(request);
+    const auto [entry, is_new] = published->models.try_emplace(request);
     if (is_new || !entry->second.model()) {
-        add_to_atlas({&fresh, 1}, *state_->published->atlas);
+        add_to_atlas({&fresh, 1}, *published->atlas);
         entry->second = std::move(fresh);
     }
     Result<ModelPtr> model = entry->second.model();
     lock.unlock();
-    state_->log(problems);
+    log(problems);
     return model;
+}
+
+Result<ModelPtr> Library::load(const ModelRequest& request) {
+    return guarded([&] { return or_throw(state_->load(request)); });
 }
 
 void Library::unload(const ModelRequest& request) {
@@ -224,11 +235,13 @@ void Library::unload(const ModelRequest& request) {
 }
 
 Result<Animations> Library::load_animations(const Key& file) {
-    const std::shared_ptr<const LoadSession> packs = session();
-    LoadContext context(*packs, {{}, {.animations = {file}}});
-    Result<Animations> animations = context.load_animations(file);
-    state_->log(context.diagnostics());
-    return animations;
+    return guarded([&] {
+        const std::shared_ptr<const LoadSession> packs = session();
+        LoadContext context(*packs, {{}, {.animations = {file}}});
+        Result<Animations> animations = context.load_animations(file);
+        state_->log(context.diagnostics());
+        return or_throw(std::move(animations));
+    });
 }
 
 bool Library::has_model(const ModelRequest& request) const {
@@ -238,9 +251,11 @@ bool Library::has_model(const ModelRequest& request) const {
 }
 
 Result<ModelPtr> Library::model(const ModelRequest& request) const {
-    const std::scoped_lock lock(state_->mutex);
-    const ModelEntry* entry = state_->find(request);
-    return entry != nullptr ? entry->model() : state_->absence(request);
+    return guarded([&] {
+        const std::scoped_lock lock(state_->mutex);
+        const ModelEntry* entry = state_->find(request);
+        return or_throw(entry != nullptr ? entry->model() : state_->absence(request));
+    });
 }
 
 std::vector<Diagnostic> Library::diagnostics(const ModelRequest& request) const {

@@ -54,8 +54,8 @@ Key Setup::add_file(const std::filesystem::path& file) {
     return bare_key(real);
 }
 
-std::shared_ptr<const LoadSession> Setup::open(const LibraryOptions& options,
-                                               std::vector<Diagnostic>& problems) const {
+Setup::Opened Setup::open(const LibraryOptions& options) const {
+    Opened opened;
     PackStack packs(options.limits, options.pack_format);
     for (const Mount& mount : mounts_) {
         if (mount.is_bare) {
@@ -68,12 +68,16 @@ std::shared_ptr<const LoadSession> Setup::open(const LibraryOptions& options,
         if (!source && !mount.options.name.empty()) {
             source.error().pack = mount.options.name;
         }
+        if (std::error_code code; !source && std::filesystem::exists(mount.path, code)) {
+            opened.damaged.push_back(source.error());
+        }
         std::ranges::move(source ? packs.push(*source, mount.options) : std::vector{source.error()},
-                          std::back_inserter(problems));
+                          std::back_inserter(opened.problems));
     }
-    return std::make_shared<const LoadSession>(std::move(packs),
-                                               std::make_shared<PipelineRegistry>(pipelines_),
-                                               options.executor, options.keep_pixels);
+    opened.session = std::make_shared<const LoadSession>(
+        std::move(packs), std::make_shared<PipelineRegistry>(pipelines_), options.executor,
+        options.keep_pixels);
+    return opened;
 }
 
 } // namespace cubist

@@ -31,9 +31,15 @@ public:
         return mount_changes_ == other.mount_changes_ && has_pipelines_of(other);
     }
 
+    struct Opened {
+        std::shared_ptr<const LoadSession> session;
+        std::vector<Diagnostic> problems;
+        /// Of those, the errors of the packs that are there and do not open.
+        std::vector<Diagnostic> damaged;
+    };
+
     /// Opens each folder and zip anew.
-    [[nodiscard]] std::shared_ptr<const LoadSession> open(const LibraryOptions& options,
-                                                          std::vector<Diagnostic>& problems) const;
+    [[nodiscard]] Opened open(const LibraryOptions& options) const;
 
 private:
     struct Mount {

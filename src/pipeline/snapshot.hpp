@@ -44,6 +44,11 @@ struct Library::Snapshot {
                                const std::vector<ModelRequest>& requests,
                                const Library::Snapshot& earlier, const ProgressFunction& progress);
 
+/// Gives the models of packs that no longer open their last good versions, as a zip that is still
+/// being written would otherwise take them away.
+void keep_models_of(std::span<const Diagnostic> damaged_packs, Library::Snapshot& snapshot,
+                    const Library::Snapshot& earlier);
+
 void add_to_atlas(std::span<const ModelEntry> entries, Atlas& atlas);
 
 /// Why a request is not among a snapshot's models. `now` is the packs as they stand.

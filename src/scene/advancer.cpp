@@ -12,8 +12,9 @@ namespace {
 class InstanceQueries final : public molang::Host {
 public:
     /// Null if the host has defined none that the model asks.
-    Host* of(const Group& group, std::size_t index) {
+    Host* of(const Group& group, std::size_t index, std::exception_ptr& thrown) {
         group_ = &group;
+        thrown_ = &thrown;
         instance_ = group.states[index].handle;
         return group.queries.empty() ? nullptr : this;
     }
@@ -24,12 +25,14 @@ public:
         try {
             return answer != nullptr ? (*answer)(instance_, arguments) : molang::unset;
         } catch (...) {
+            *thrown_ = std::current_exception();
             return molang::unset;
         }
     }
 
 private:
     const Group* group_ = nullptr;
+    std::exception_ptr* thrown_ = nullptr;
     Instance instance_;
 };
 
@@ -38,10 +41,11 @@ class Block {
 public:
     using Step = void (Poser::*)(const BoundModel&, std::span<const PoseJob>);
 
-    Block(Group& group, Poser& poser, Step step) : group_(group), poser_(poser), step_(step) {}
+    Block(Group& group, Poser& poser, std::exception_ptr& thrown, Step step)
+        : group_(group), poser_(poser), thrown_(thrown), step_(step) {}
 
     void add(std::size_t index) {
-        jobs_[count_] = {&group_.animators[index], hosts_[count_].of(group_, index),
+        jobs_[count_] = {&group_.animators[index], hosts_[count_].of(group_, index, thrown_),
                          group_.palette(index).data(), &group_.states[index].extent};
         if (++count_ == pose_lanes) {
             flush();
@@ -57,6 +61,7 @@ public:
 private:
     Group& group_;
     Poser& poser_;
+    std::exception_ptr& thrown_;
     Step step_;
     std::array<PoseJob, pose_lanes> jobs_;
     std::array<InstanceQueries, pose_lanes> hosts_;
@@ -124,13 +129,16 @@ void Advancer::run_tasks(Executor& executor, FunctionRef<void(std::size_t, Worke
 void Advancer::advance_task(std::size_t index, double seconds, Worker& worker) {
     const Task& task = tasks_[index];
     Group& group = *task.group;
-    Block whole(group, worker.poser, &Poser::pose);
-    Block staged(group, worker.poser, &Poser::pose_until_physics);
+    Block whole(group, worker.poser, worker.thrown, &Poser::pose);
+    Block staged(group, worker.poser, worker.thrown, &Poser::pose_until_physics);
     InstanceQueries queries;
     for (std::size_t i = task.first; i < task.end; ++i) {
+        prefetch(&group.states[group.ahead(i, 12)]);
+        prefetch(&group.animators[group.ahead(i, 12)]);
+        group.animators[group.ahead(i, 4)].prefetch_state();
         InstanceState& state = group.states[i];
-        const bool moved =
-            group.animators[i].advance(*group.bound, seconds, queries.of(group, i), worker.fired);
+        const bool moved = group.animators[i].advance(
+            *group.bound, seconds, queries.of(group, i, worker.thrown), worker.fired);
         for (FiredEvent& fired : worker.fired) {
             events_by_task_[index].push_back({state.handle, std::move(fired.event), fired.source,
                                               static_cast<float>(fired.seconds_ago)});
@@ -149,8 +157,8 @@ void Advancer::advance_task(std::size_t index, double seconds, Worker& worker) {
     staged.flush();
 }
 
-void Advancer::run_stage(const InstanceTable& table, double seconds, PoseStage& stage,
-                         Executor& executor) {
+Result<void> Advancer::run_stage(const InstanceTable& table, double seconds, PoseStage& stage,
+                                 Executor& executor) {
     for (const std::unique_ptr<Group>& group : table.groups()) {
         for (std::size_t i = 0; i < group->size(); ++i) {
             if (InstanceState& state = group->states[i]; state.is_staged) {
@@ -161,13 +169,13 @@ void Advancer::run_stage(const InstanceTable& table, double seconds, PoseStage& 
             }
         }
     }
-    stage.run(seconds, staged_, executor);
+    Result<void> ran = guarded([&] { stage.run(seconds, staged_, executor); });
     if (staged_.empty()) {
-        return;
+        return ran;
     }
     run_tasks(executor, [this](std::size_t index, Worker& worker) {
         const Task& task = tasks_[index];
-        Block block(*task.group, worker.poser, &Poser::pose_after_physics);
+        Block block(*task.group, worker.poser, worker.thrown, &Poser::pose_after_physics);
         for (std::size_t i = task.first; i < task.end; ++i) {
             if (task.group->states[i].is_staged) {
                 block.add(i);
@@ -175,10 +183,11 @@ void Advancer::run_stage(const InstanceTable& table, double seconds, PoseStage& 
         }
         block.flush();
     });
+    return ran;
 }
 
-void Advancer::advance(const InstanceTable& table, double seconds, PoseStage* stage,
-                       Executor& executor, std::vector<Event>& events) {
+Result<void> Advancer::advance(const InstanceTable& table, double seconds, PoseStage* stage,
+                               Executor& executor, std::vector<Event>& events) {
     plan(table, std::max<std::size_t>(executor.concurrency(), 1));
     choose_staged(table, stage);
     run_tasks(executor,
@@ -188,13 +197,20 @@ void Advancer::advance(const InstanceTable& table, double seconds, PoseStage* st
         std::ranges::move(fired, std::back_inserter(events));
         fired.clear();
     }
-    if (stage != nullptr) {
-        run_stage(table, seconds, *stage, executor);
+    Result<void> outcome =
+        stage != nullptr ? run_stage(table, seconds, *stage, executor) : Result<void>();
+    for (Worker& worker : workers_) {
+        if (worker.thrown) {
+            outcome =
+                guarded([&] { std::rethrow_exception(std::exchange(worker.thrown, nullptr)); });
+        }
     }
+    return outcome;
 }
 
 void Advancer::pose_now(Group& group, std::size_t first) {
-    Block block(group, workers_.front().poser, &Poser::pose);
+    Worker& worker = workers_.front();
+    Block block(group, worker.poser, worker.thrown, &Poser::pose);
     for (std::size_t index = first; index < group.size(); ++index) {
         block.add(index);
     }

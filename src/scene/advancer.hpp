@@ -2,6 +2,7 @@
 
 #include "scene/instance_table.hpp"
 
+#include <exception>
 #include <vector>
 
 namespace cubist {
@@ -10,9 +11,10 @@ namespace cubist {
 /// the number of threads, and it allocates only to grow.
 class Advancer {
 public:
-    /// Replaces `events`. `stage` may be null.
-    void advance(const InstanceTable& table, double seconds, PoseStage* stage, Executor& executor,
-                 std::vector<Event>& events);
+    /// Replaces `events`. `stage` may be null. The error is what it or a query threw, which did
+    /// not stop the frame.
+    [[nodiscard]] Result<void> advance(const InstanceTable& table, double seconds, PoseStage* stage,
+                                       Executor& executor, std::vector<Event>& events);
 
     /// Poses the group's instances from `first` on as they stand, on this thread.
     void pose_now(Group& group, std::size_t first);
@@ -28,14 +30,16 @@ private:
     struct alignas(64) Worker {
         Poser poser;
         std::vector<FiredEvent> fired;
+        /// What a query threw.
+        std::exception_ptr thrown;
     };
 
     void plan(const InstanceTable& table, std::size_t threads);
     void choose_staged(const InstanceTable& table, const PoseStage* stage);
     void run_tasks(Executor& executor, FunctionRef<void(std::size_t, Worker&)> work);
     void advance_task(std::size_t index, double seconds, Worker& worker);
-    void run_stage(const InstanceTable& table, double seconds, PoseStage& stage,
-                   Executor& executor);
+    [[nodiscard]] Result<void> run_stage(const InstanceTable& table, double seconds,
+                                         PoseStage& stage, Executor& executor);
 
     std::vector<Task> tasks_;
     std::vector<std::vector<Event>> events_by_task_;

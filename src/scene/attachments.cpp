@@ -40,9 +40,12 @@ void Attachments::attach(const InstanceTable& table, Instance child, Instance pa
             fail("an instance cannot follow itself, or one that follows it");
         }
     }
+    // Made apart and then merged, so that a failed allocation changes nothing.
+    decltype(links_) link{{child, {parent, std::move(mount)}}};
+    decltype(families_) family{{parent, child}};
     detach(table, child);
-    links_.emplace(child, Link{parent, std::move(mount)});
-    families_.emplace(parent, child);
+    links_.merge(link);
+    families_.merge(family);
     member.state().is_attached = true;
     order_is_stale_ = true;
 }
@@ -59,20 +62,16 @@ void Attachments::detach(const InstanceTable& table, Instance child) {
 
 void Attachments::release(const InstanceTable& table, Instance instance) {
     detach(table, instance);
-    for (auto family = families_.lower_bound({instance, {}});
-         family != families_.end() && family->first == instance;) {
-        detach(table, (family++)->second);
+    while (!families_of(instance).empty()) {
+        detach(table, families_of(instance).front().second);
     }
 }
 
-void Attachments::rebind(const InstanceTable& table, const Group& reloaded) {
-    for (auto& entry : links_) {
-        Link& link = entry.second;
-        if (table.at(link.parent).group == &reloaded) {
-            link.mount = guarded([&] {
-                             return mount_named(reloaded.model().skeleton, link.mount.name);
-                         }).value_or(Locator{link.mount.name});
-        }
+void Attachments::rebind(Instance parent, const Skeleton& skeleton) {
+    for (const auto& family : families_of(parent)) {
+        Locator& mount = links_.at(family.second).mount;
+        Result<Locator> found = guarded([&] { return mount_named(skeleton, mount.name); });
+        mount = found ? std::move(*found) : Locator{std::move(mount.name)};
     }
 }
 
@@ -88,24 +87,20 @@ void Attachments::place(const InstanceTable& table, Instance child) const {
         place_mount(table.at(link.parent), link.mount) * member.transform().matrix();
 }
 
-void Attachments::append_children(Instance parent) {
-    for (auto family = families_.lower_bound({parent, {}});
-         family != families_.end() && family->first == parent; ++family) {
-        order_.push_back(family->second);
-    }
-}
-
 void Attachments::place_all(const InstanceTable& table) {
-    if (std::exchange(order_is_stale_, false)) {
+    if (order_is_stale_) {
         order_.clear();
         for (const auto& [child, link] : links_) {
             if (!links_.contains(link.parent)) {
                 order_.push_back(child);
             }
         }
-        for (std::size_t next = 0; next < order_.size();) {
-            append_children(order_[next++]);
+        for (std::size_t next = 0; next < order_.size(); ++next) {
+            for (const auto& family : families_of(order_[next])) {
+                order_.push_back(family.second);
+            }
         }
+        order_is_stale_ = false;
     }
     for (const Instance child : order_) {
         place(table, child);

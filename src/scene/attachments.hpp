@@ -3,6 +3,7 @@
 #include "scene/instance_table.hpp"
 
 #include <map>
+#include <ranges>
 #include <set>
 #include <string>
 #include <vector>
@@ -27,8 +28,8 @@ public:
     /// Detaches it and its children, before it is removed.
     void release(const InstanceTable& table, Instance instance);
 
-    /// Finds the mounts again after a reload. One that is gone becomes the model's origin.
-    void rebind(const InstanceTable& table, const Group& reloaded);
+    /// Finds its children's mounts again after a reload. One that is gone becomes its origin.
+    void rebind(Instance parent, const Skeleton& skeleton);
 
     [[nodiscard]] Instance parent_of(Instance child) const;
 
@@ -43,7 +44,11 @@ private:
         Locator mount;
     };
 
-    void append_children(Instance parent);
+    /// The pairs of `families_` that start with that parent.
+    [[nodiscard]] auto families_of(Instance parent) const {
+        return std::ranges::subrange(families_.lower_bound({parent, {}}),
+                                     families_.upper_bound({parent, {UINT32_MAX, UINT32_MAX}}));
+    }
 
     std::map<Instance, Link> links_;
     /// Parent and child.

@@ -89,8 +89,7 @@ Frustum::Frustum(const Camera& camera) {
                glm::transpose(glm::mat4(rows[3] + rows[2], rows[3] - rows[2], rows[3], rows[3]))};
 }
 
-// Flattened, because glm's operators become SIMD instructions only once they are inlined.
-[[gnu::flatten]] bool Frustum::touches(const Bounds& box) const {
+bool Frustum::touches(const Bounds& box) const {
     // Each plane is tested against the corner that lies farthest inside it.
     const auto depths = [&box](const glm::mat4& planes) {
         return glm::max(planes[0] * box.min.x, planes[0] * box.max.x) +
@@ -98,7 +97,7 @@ Frustum::Frustum(const Camera& camera) {
                glm::max(planes[2] * box.min.z, planes[2] * box.max.z) + planes[3];
     };
     const glm::vec4 least = glm::min(depths(planes_[0]), depths(planes_[1]));
-    return !box.empty() && std::min({least.x, least.y, least.z, least.w}) >= 0;
+    return !box.empty() && std::min(std::min(least.x, least.y), std::min(least.z, least.w)) >= 0;
 }
 
 } // namespace cubist

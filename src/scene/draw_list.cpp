@@ -18,23 +18,32 @@ namespace cubist {
     DrawItem* next = items_.data();
     for (const std::unique_ptr<Group>& group : state.table.groups()) {
         DrawItem* const first = next;
+        const PoseView plain{.materials = group->model().materials,
+                             .textures = group->model().textures};
         for (std::size_t index = 0; index < group->size(); ++index) {
+            prefetch(&group->states[group->ahead(index, 8)]);
             const InstanceState& instance = group->states[index];
             if ((instance.backends & bit) == 0 || instance.look.tint.a == 0) {
                 continue;
             }
-            const Affine placement = instance.placement.relative_to(camera.position);
-            const Bounds box = instance.extent.bounds.transformed(placement);
-            if (frustum.touches(box)) {
-                const glm::vec3 middle = box.center();
-                *next++ = {
-                    instance.handle,
-                    placement,
-                    group->pose(index),
-                    glm::dot(middle, is_orthographic ? forward : middle),
-                    instance.look,
-                    instance.extent.mirrors || glm::determinant(instance.placement.axes) < 0};
+            // Field by field and in place: a whole item would be built on the stack and read back.
+            DrawItem& item = *next;
+            item.placement = instance.placement.relative_to(camera.position);
+            const Bounds box = instance.extent.bounds.transformed(item.placement);
+            if (!frustum.touches(box)) {
+                continue;
             }
+            const glm::vec3 middle = box.center();
+            item.instance = instance.handle;
+            item.pose = plain;
+            item.pose.palette = group->palette(index);
+            if (instance.extent.has_appearance) {
+                item.pose = group->pose(index);
+            }
+            item.depth = glm::dot(middle, is_orthographic ? forward : middle);
+            item.look = instance.look;
+            item.mirrors = instance.extent.mirrors || glm::determinant(instance.placement.axes) < 0;
+            ++next;
         }
         if (next != first) {
             batches_.push_back({group->bound->model, {first, next}});

@@ -15,11 +15,19 @@ void swap_and_pop(std::vector<Value>& values, std::size_t index) {
     values.pop_back();
 }
 
+/// So that growing to that size later cannot fail.
+template <class Value>
+void make_room(std::vector<Value>& values, std::size_t size) {
+    if (size > values.capacity()) {
+        values.reserve(std::max(size, 2 * values.capacity()));
+    }
+}
+
 } // namespace
 
 Group& InstanceTable::add_group(std::optional<ModelRequest> request, const ModelPtr& model) {
-    return *groups_.emplace_back(
-        std::make_unique<Group>(Group{std::move(request), std::make_unique<BoundModel>(model)}));
+    return *groups_.emplace_back(std::make_unique<Group>(
+        Group{std::move(request), std::make_unique<BoundModel>(model, limits_)}));
 }
 
 Group& InstanceTable::group_for(const ModelRequest& request, const ModelPtr& model) {
@@ -35,6 +43,17 @@ Group& InstanceTable::group_for(const ModelPtr& model) {
 }
 
 Instance InstanceTable::add(Group& group, const Transform& transform) {
+    constexpr std::uint64_t odd_multiplier = 0xD1342543DE82EF95;
+    Animator animator(*group.bound, ++created_ * odd_multiplier);
+    const std::size_t size = group.size() + 1;
+    const std::size_t matrices = size * group.model().skeleton.palette_size();
+    make_room(group.animators, size);
+    make_room(group.transforms, size);
+    make_room(group.states, size);
+    make_room(group.palettes, matrices);
+    make_room(slots_, slots_.size() + 1);
+    make_room(free_slots_, slots_.size() + 1);
+
     if (free_slots_.empty()) {
         free_slots_.push_back(static_cast<std::uint32_t>(slots_.size()));
         slots_.emplace_back();
@@ -43,12 +62,11 @@ Instance InstanceTable::add(Group& group, const Transform& transform) {
     const Instance instance{free_slots_.back(), slot.generation};
     free_slots_.pop_back();
 
-    constexpr std::uint64_t odd_multiplier = 0xD1342543DE82EF95;
     slot.member = {&group, static_cast<std::uint32_t>(group.size())};
-    group.animators.emplace_back(*group.bound, ++created_ * odd_multiplier);
+    group.animators.push_back(std::move(animator));
     group.transforms.push_back(transform);
     group.states.push_back({.placement = Placement::of(transform), .handle = instance});
-    group.palettes.resize(group.size() * group.model().skeleton.palette_size());
+    group.palettes.resize(matrices);
     return instance;
 }
 

@@ -49,6 +49,11 @@ struct Group {
     [[nodiscard]] const Model& model() const { return *bound->model; }
     [[nodiscard]] std::size_t size() const { return states.size(); }
 
+    /// The instance that many later, or the last.
+    [[nodiscard]] std::size_t ahead(std::size_t index, std::size_t steps) const {
+        return std::min(index + steps, size() - 1);
+    }
+
     [[nodiscard]] std::span<Affine> palette(std::size_t index) {
         const std::size_t matrices = model().skeleton.palette_size();
         return {palettes.data() + index * matrices, matrices};
@@ -73,13 +78,15 @@ struct Member {
 /// Owns a scene's instances, and leads from handles and keys to them.
 class InstanceTable {
 public:
+    explicit InstanceTable(const Limits& limits) : limits_(limits) {}
+
     [[nodiscard]] std::span<const std::unique_ptr<Group>> groups() const { return groups_; }
     [[nodiscard]] std::size_t size() const { return slots_.size() - free_slots_.size(); }
 
     [[nodiscard]] Group& group_for(const ModelRequest& request, const ModelPtr& model);
     [[nodiscard]] Group& group_for(const ModelPtr& model);
 
-    /// The new instance is last in its group, and not posed yet.
+    /// The new instance is last in its group, and not posed yet. If it throws, nothing has changed.
     Instance add(Group& group, const Transform& transform);
     void name(Instance instance, const Key& model, const Key& instance_key);
     void remove(Instance instance);
@@ -109,6 +116,7 @@ private:
 
     Group& add_group(std::optional<ModelRequest> request, const ModelPtr& model);
 
+    Limits limits_;
     std::vector<std::unique_ptr<Group>> groups_;
     std::unordered_map<ModelRequest, Group*> groups_by_request_;
     std::unordered_map<const Model*, Group*> keyless_groups_;

@@ -59,7 +59,9 @@ void Scene::State::take_up_reload() {
     for (const std::unique_ptr<Group>& group : table.groups()) {
         // Instances of a model that no longer loads keep the version that they have.
         if (group->request && library->has_model(*group->request)) {
-            replace_model(*group, library->model(*group->request).value_or(group->bound->model));
+            guarded([&] {
+                replace_model(*group, or_throw(library->model(*group->request)));
+            }).or_else([this](const Diagnostic& problem) { log_once(problem); });
         }
     }
     revision = published;
@@ -69,15 +71,23 @@ void Scene::State::replace_model(Group& group, const ModelPtr& model) {
     if (model == group.bound->model) {
         return;
     }
-    auto bound = std::make_unique<BoundModel>(model, group.bound->symbols);
-    for (std::size_t index = 0; index < group.size(); ++index) {
-        group.animators[index].rebind(*group.bound, *bound);
-        group.states[index].is_touched = true;
-    }
-    group.bound = std::move(bound);
+    auto bound = std::make_unique<BoundModel>(model, group.bound->limits, group.bound->symbols);
     group.palettes.resize(group.size() * model->skeleton.palette_size());
+    std::swap(group.bound, bound);
+    Result<void> all_kept;
+    for (std::size_t index = 0; index < group.size(); ++index) {
+        Animator& animator = group.animators[index];
+        if (Result<void> kept = guarded([&] { animator.rebind(*bound, *group.bound); }); !kept) {
+            animator = {};
+            all_kept = std::move(kept);
+        }
+        group.states[index].is_touched = true;
+        attachments.rebind(group.states[index].handle, model->skeleton);
+    }
     advancer.pose_now(group, 0);
-    attachments.rebind(table, group);
+    if (!all_kept) {
+        log_once(all_kept.error());
+    }
 }
 
 void Scene::State::link_queries(Group& group) const {
@@ -96,21 +106,21 @@ Group& Scene::State::group_for(const ModelRequest& request) {
     return group;
 }
 
-Group& Scene::State::group_for(const ModelPtr& model) {
-    if (!model) {
-        fail("the model is null");
-    }
-    return table.group_for(model);
-}
-
 std::vector<Instance> Scene::State::create(Group& group, std::span<const Transform> transforms) {
     const std::size_t first = group.size();
     std::vector<Instance> instances;
     instances.reserve(transforms.size());
-    for (const Transform& transform : transforms) {
-        instances.push_back(table.add(group, transform));
+    try {
+        for (const Transform& transform : transforms) {
+            instances.push_back(table.add(group, transform));
+        }
+        advancer.pose_now(group, first);
+    } catch (...) {
+        for (const Instance instance : instances) {
+            table.remove(instance);
+        }
+        throw;
     }
-    advancer.pose_now(group, first);
     return instances;
 }
 
@@ -123,11 +133,7 @@ void Scene::State::move(const Member& member, const Transform& transform) const 
     }
 }
 
-Scene::Scene(Library& library) : state_(std::make_unique<State>()) {
-    state_->library = &library;
-    state_->revision = library.revision();
-    state_->atlas = library.atlas();
-}
+Scene::Scene(Library& library) : state_(std::make_unique<State>(library)) {}
 
 Scene::Scene(Scene&&) noexcept = default;
 Scene& Scene::operator=(Scene&&) noexcept = default;
@@ -151,7 +157,7 @@ Result<Instance> Scene::create_instance(const ModelRequest& model, const Key& in
 
 Result<Instance> Scene::create_instance(const ModelPtr& model, const Transform& transform) {
     return guarded([&] {
-        return Instance(state_->create(state_->group_for(model), {&transform, 1})[0]);
+        return Instance(state_->create(state_->table.group_for(model), {&transform, 1})[0]);
     });
 }
 
@@ -162,7 +168,7 @@ Result<std::vector<Instance>> Scene::create_crowd(const ModelRequest& model,
 
 Result<std::vector<Instance>> Scene::create_crowd(const ModelPtr& model,
                                                   std::span<const Transform> transforms) {
-    return guarded([&] { return state_->create(state_->group_for(model), transforms); });
+    return guarded([&] { return state_->create(state_->table.group_for(model), transforms); });
 }
 
 bool Scene::has_instance(Instance instance) const {
@@ -292,9 +298,10 @@ Result<void> Scene::advance(double seconds) {
         for (const std::unique_ptr<Group>& group : state.table.groups()) {
             state.link_queries(*group);
         }
-        state.advancer.advance(state.table, seconds, state.stage.get(), state.library->executor(),
-                               state.events);
+        Result<void> hosts_share = state.advancer.advance(state.table, seconds, state.stage.get(),
+                                                          state.library->executor(), state.events);
         state.attachments.place_all(state.table);
+        or_throw(std::move(hosts_share));
     });
 }
 

@@ -11,11 +11,13 @@
 namespace cubist {
 
 struct Scene::State {
-    Library* library = nullptr;
+    explicit State(Library& source) : library(&source) {}
+
+    Library* library;
     /// The publish that the atlas and the groups' models came from.
-    std::uint64_t revision = 0;
-    std::shared_ptr<Atlas> atlas;
-    InstanceTable table;
+    std::uint64_t revision = library->revision();
+    std::shared_ptr<Atlas> atlas = library->atlas();
+    InstanceTable table{library->options().limits};
     Attachments attachments;
     Advancer advancer;
     std::shared_ptr<PoseStage> stage;
@@ -32,12 +34,14 @@ struct Scene::State {
     [[nodiscard]] std::uint32_t claim_bit(const Backend& backend);
 
     void log_once(const Diagnostic& mistake);
+    /// What fails is logged, and keeps the version that it has.
     void take_up_reload();
+    /// An instance whose state cannot be carried over starts again, and the log hears of it.
     void replace_model(Group& group, const ModelPtr& model);
     void link_queries(Group& group) const;
+    /// All of them, or none.
     std::vector<Instance> create(Group& group, std::span<const Transform> transforms);
     Group& group_for(const ModelRequest& request);
-    Group& group_for(const ModelPtr& model);
     void move(const Member& member, const Transform& transform) const;
 
     /// Visits the instances that exist, and then fails if any did not.

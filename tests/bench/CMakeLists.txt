@@ -1,4 +1,5 @@
 find_package(benchmark REQUIRED)
+pkg_check_modules(osg REQUIRED IMPORTED_TARGET openscenegraph-osgViewer)
 
 add_executable(cubist-bench)
 cubist_configure(cubist-bench)
@@ -7,12 +8,16 @@ cubist_sources(cubist-bench
   blocks_bench.cpp
   crowd_bench.cpp
   figure.cpp
+  growth_bench.cpp
   molang_bench.cpp
   plain_png.cpp
   png_bench.cpp
   plain_crowd.cpp
   posing_bench.cpp
 )
+# A unit of its own, because it includes another GL header.
+target_sources(cubist-bench PRIVATE scene_graph_crowd.cpp)
+target_link_libraries(cubist-bench PRIVATE PkgConfig::osg OpenGL::EGL)
 target_link_libraries(cubist-bench PRIVATE test_support cubist::gl benchmark::benchmark CLI11::CLI11)
 target_include_directories(cubist-bench SYSTEM PRIVATE ${PROJECT_BINARY_DIR}/src/gl/generated/include)
 

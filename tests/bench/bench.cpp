@@ -4,6 +4,8 @@
 
 #include <CLI/CLI.hpp>
 #include <fmt/core.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 #include <chrono>
 #include <cmath>
@@ -23,6 +25,20 @@ std::string shell_word(const std::string& text) {
     return "'" + CLI::detail::find_and_replace(text, "'", R"('\'')") + "'";
 }
 
+/// In a process of its own, so that it can choose the GL driver and inherits no warm heap.
+bool run_apart(const std::string& name, void (*benchmark)(const Run&), const Run& run) {
+    const pid_t child = fork();
+    if (child == 0) {
+        const Result<void> done = guarded([&] { benchmark(run); });
+        if (!done) {
+            fmt::print(stderr, "error: {}: {}\n", name, done.error().str());
+        }
+        std::_Exit(done ? 0 : 1);
+    }
+    int status = 1;
+    return waitpid(child, &status, 0) == child && status == 0;
+}
+
 int run_all(int argc, char** argv) {
     CLI::App app("Times cubist beside its peers. Less is better, and ratio is peer over ours.");
     bool json = false;
@@ -36,12 +52,8 @@ int run_all(int argc, char** argv) {
 
     const Run run(data, json);
     int status = 0;
-    for (const auto& entry : registered()) {
-        if (entry.first.find(only) == std::string::npos) {
-            continue;
-        }
-        if (const Result<void> done = guarded([&] { entry.second(run); }); !done) {
-            fmt::print(stderr, "error: {}: {}\n", entry.first, done.error().str());
+    for (const auto& [name, benchmark] : registered()) {
+        if (name.find(only) != std::string::npos && !run_apart(name, benchmark, run)) {
             status = 1;
         }
     }
@@ -66,6 +78,14 @@ void Run::report(const Row& row) const {
                    ratio >= row.target ? "" : fmt::format("; short of {}x", row.target));
     }
     std::fflush(stdout);
+}
+
+void Run::report_growth(std::string_view name, int size, double (*milliseconds)(int)) const {
+    // A larger job leaves the caches, so it may take twice as long for its size.
+    constexpr double target = 0.5;
+    const double tenth = milliseconds(size / 10);
+    report({fmt::format(fmt::runtime(name), size), milliseconds(size), 10 * tenth,
+            "10 times a tenth of it", "ms", target});
 }
 
 Registration::Registration(std::string name, void (*benchmark)(const Run&)) {

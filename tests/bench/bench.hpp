@@ -30,6 +30,10 @@ public:
 
     void report(const Row& row) const;
 
+    /// For work without a peer: its milliseconds at `size`, which the name's `{}` shows, beside ten
+    /// times those at a tenth of it.
+    void report_growth(std::string_view name, int size, double (*milliseconds)(int)) const;
+
 private:
     std::optional<std::filesystem::path> data_;
     bool json_;

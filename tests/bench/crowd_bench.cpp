@@ -2,10 +2,14 @@
 #include "bench/bench.hpp"
 #include "bench/figure.hpp"
 #include "bench/plain_crowd.hpp"
+#include "bench/scene_graph_crowd.hpp"
 #include "cubist/gl/canvas.hpp"
 #include "cubist/gl/headless.hpp"
 #include "cubist/scene/scene.hpp"
 
+#include <malloc.h>
+
+#include <algorithm>
 #include <cstdlib>
 #include <ctime>
 
@@ -14,18 +18,18 @@ namespace {
 
 constexpr std::size_t crowd_size = 10'000;
 constexpr double crowd_step = 1.0 / 60;
+constexpr glm::ivec2 picture_size{1280, 720};
 
 struct FrameCost {
-    double wall = 0;
+    double wall = 1e9;
     /// Summed over all threads.
-    double cpu = 0;
+    double cpu = 1e9;
 };
 
 /// Milliseconds a frame, in the quickest of several runs of frames.
-FrameCost frame_cost(FunctionRef<void()> frame) {
-    constexpr int frames = 10;
-    FrameCost best{.cpu = 1e9};
-    best.wall = best_milliseconds(12, [&] {
+FrameCost frame_cost(int runs, int frames, FunctionRef<void()> frame) {
+    FrameCost best;
+    best.wall = best_milliseconds(runs, [&] {
         const std::clock_t start = std::clock();
         for (int i = 0; i < frames; ++i) {
             frame();
@@ -36,9 +40,28 @@ FrameCost frame_cost(FunctionRef<void()> frame) {
     return {best.wall / frames, best.cpu / frames};
 }
 
+double covered_pixels(const Image& image) {
+    return static_cast<double>(
+        std::ranges::count_if(image.pixels, [](Rgba pixel) { return pixel.a > 0; }));
+}
+
+double heap_bytes() {
+    const struct mallinfo2 heap = mallinfo2();
+    return static_cast<double>(heap.uordblks + heap.hblkhd);
+}
+
 /// A grid of instances, all in view and each at its own time.
 class CrowdStage {
 public:
+    /// What the last run left, for the sides to agree on.
+    struct Ending {
+        double time = 0;
+        double last_bone_height = 0;
+        double covered_pixels = 0;
+        /// What the instances took, the driver's buffers included.
+        double heap_bytes = 0;
+    };
+
     CrowdStage() {
         Bounds bounds;
         for (std::size_t index = 0; index < crowd_size; ++index) {
@@ -48,67 +71,116 @@ public:
         camera_ = Camera::framing({bounds.min - 2.0F, bounds.max + 2.0F}, {0, 1, 1}, 16.0F / 9);
     }
 
-    FrameCost run_cubist(std::span<const ModelPtr> models, std::string_view clip) {
+    [[nodiscard]] const Ending& ending() const { return ending_; }
+    [[nodiscard]] Library& library() { return library_; }
+
+    FrameCost run_cubist(std::span<const ModelPtr> models, std::string_view clip, int runs,
+                         int frames) {
         gl::Renderer renderer = or_throw(gl::Renderer::create(gl::HeadlessContext::load));
         Scene scene(library_);
         Instance last;
+        double heap_before = 0;
         for (std::size_t index = 0; index < crowd_size; ++index) {
             last = or_throw(scene.create_instance(models[index % models.size()], places_[index]));
             or_throw(scene.play(last, clip, {.start = start_of(index), .loop = LoopMode::loop}));
             or_throw(scene.add_to_renderer(last, renderer));
+            if (index == 0) {
+                or_throw(renderer.draw(scene, camera_));
+                heap_before = heap_bytes();
+            }
         }
-        const FrameCost cost = frame_cost([&] {
-            scene.advance(crowd_step);
+        const FrameCost cost = frame_cost(runs, frames, [&] {
+            or_throw(scene.advance(crowd_step));
             canvas_.clear();
             const gl::FrameStats stats = or_throw(renderer.draw(scene, camera_));
             canvas_.finish();
             require_agreement(static_cast<double>(stats.instances), crowd_size, 0,
                               "the number drawn");
         });
-        last_height_ = or_throw(scene.pose(last)).palette.back().translation().y;
+        ending_ = {scene.time(), or_throw(scene.pose(last)).palette.back().translation().y, 0,
+                   heap_bytes() - heap_before};
+        ending_.covered_pixels = covered_pixels(canvas_.read());
         return cost;
     }
 
-    FrameCost run_plain(const Model& model, const Clip& clip) {
-        PlainPoser poser(model, clip);
+    /// The peers end at the time at which cubist did.
+    FrameCost run_plain(const Model& model, const Clip& clip, int runs, int frames) {
         const PlainRenderer renderer(gl::HeadlessContext::load, model);
         const glm::mat4 view_projection = camera_.view_projection();
-        double time = 0;
-        std::span<const glm::mat4> palette;
-        const FrameCost cost = frame_cost([&] {
-            time += crowd_step;
+        PeerPoses poses(model, clip, ending_.time - runs * frames * crowd_step);
+        const FrameCost cost = frame_cost(runs, frames, [&] {
             canvas_.clear();
             renderer.begin();
-            for (std::size_t index = 0; index < crowd_size; ++index) {
-                palette =
-                    poser.pose(static_cast<float>(std::fmod(time + start_of(index), clip.length)));
+            poses.advance([&](std::size_t index, std::span<const glm::mat4> palette) {
                 renderer.draw(glm::translate(view_projection,
                                              glm::vec3(places_[index].position - camera_.position)),
                               palette);
-            }
+            });
             canvas_.finish();
         });
-        require_agreement(last_height_, palette.back()[3].y, 1e-3, "the last bone's height");
+        require_agreement(ending_.last_bone_height, poses.last_height, 1e-3, "a bone's height");
         return cost;
     }
 
-    Library& library() { return library_; }
+    FrameCost run_scene_graph(const Model& model, const Clip& clip, int runs, bool is_drawn) {
+        FrameCost cost;
+        {
+            SceneGraphCrowd graph(model, places_, camera_, picture_size);
+            PeerPoses poses(model, clip, ending_.time - runs * crowd_step);
+            cost = frame_cost(runs, 1, [&] {
+                poses.advance([&](std::size_t index, std::span<const glm::mat4> palette) {
+                    graph.set_pose(index, palette);
+                });
+                graph.draw();
+            });
+            require_agreement(ending_.last_bone_height, poses.last_height, 1e-3, "a bone's height");
+            if (is_drawn) {
+                require_agreement(ending_.covered_pixels, covered_pixels(graph.read()),
+                                  ending_.covered_pixels / 100, "the number of pixels covered");
+            }
+        }
+        or_throw(context_.make_current());
+        return cost;
+    }
 
 private:
     static double start_of(std::size_t index) { return static_cast<double>(index) * 0.618034; }
 
+    struct PeerPoses {
+        PeerPoses(const Model& model, const Clip& clip, double start)
+            : poser(model, clip), length(clip.length), time(start) {}
+
+        template <class Use>
+        void advance(Use use) {
+            time += crowd_step;
+            for (std::size_t index = 0; index < crowd_size; ++index) {
+                const std::span<const glm::mat4> palette =
+                    poser.pose(static_cast<float>(std::fmod(time + start_of(index), length)));
+                use(index, palette);
+                last_height = palette.back()[3].y;
+            }
+        }
+
+        PlainPoser poser;
+        double length;
+        double time;
+        double last_height = 0;
+    };
+
     gl::HeadlessContext context_ = or_throw(gl::HeadlessContext::create());
-    gl::Canvas canvas_ = or_throw(gl::Canvas::create(gl::HeadlessContext::load, {1280, 720}));
+    gl::Canvas canvas_ = or_throw(gl::Canvas::create(gl::HeadlessContext::load, picture_size));
     Library library_;
     std::vector<Transform> places_;
     Camera camera_;
-    double last_height_ = 0;
+    Ending ending_;
 };
+
+constexpr const char* scene_graph_name = "OpenSceneGraph, a node a bone";
 
 FrameCost compare_crowd(const Run& run, CrowdStage& stage, const std::string& name,
                         const ModelPtr& model, std::string_view clip) {
-    const FrameCost ours = stage.run_cubist({&model, 1}, clip);
-    const FrameCost plain = stage.run_plain(*model, *model->find_clip(clip));
+    const FrameCost ours = stage.run_cubist({&model, 1}, clip, 40, 10);
+    const FrameCost plain = stage.run_plain(*model, *model->find_clip(clip), 20, 5);
     const std::string peer = "scalar glm, one draw an instance";
     run.report(
         {"crowd of 10,000 " + name + ", CPU time a frame", ours.cpu, plain.cpu, peer, "ms", 5});
@@ -117,19 +189,25 @@ FrameCost compare_crowd(const Run& run, CrowdStage& stage, const std::string& na
     return ours;
 }
 
-void crowd_rows(const Run& run) {
+void undrawn_crowd_rows(const Run& run) {
     // Mesa then draws nothing, which leaves the cost that the CPU has beside a real GPU.
-    setenv("GALLIUM_NOOP", "1", 0); // NOLINT(concurrency-mt-unsafe): no other thread runs yet.
+    setenv("GALLIUM_NOOP", "1", 1); // NOLINT(concurrency-mt-unsafe): no other thread runs yet.
     CrowdStage stage;
-    const FrameCost one_model = compare_crowd(run, stage, "figures", make_figure({}), "move");
+    const ModelPtr figure = make_figure({});
+    const FrameCost one_model = compare_crowd(run, stage, "figures", figure, "move");
+    run.report({"memory of an animated, drawn instance with 12 bones",
+                stage.ending().heap_bytes / crowd_size, 2048, "the budget", "B", 1});
+    run.report({"crowd of 10,000 figures, CPU time a frame", one_model.cpu,
+                stage.run_scene_graph(*figure, *figure->find_clip("move"), 8, false).cpu,
+                scene_graph_name, "ms", 50});
 
     std::vector<ModelPtr> models;
     for (unsigned seed = 0; seed < 200; ++seed) {
         models.push_back(make_figure({.seed = seed}));
     }
     run.report({"crowd of 10,000 of 200 models, wall time a frame",
-                stage.run_cubist(models, "move").wall, one_model.wall, "cubist with one model",
-                "ms", 0.667});
+                stage.run_cubist(models, "move", 40, 10).wall, one_model.wall,
+                "cubist with one model", "ms", 0.667});
 
     if (run.data()) {
         const Key steve = or_throw(stage.library().add_file(
@@ -138,7 +216,17 @@ void crowd_rows(const Run& run) {
     }
 }
 
-const Registration crowd_registration("crowd", crowd_rows);
+void drawn_crowd_rows(const Run& run) {
+    CrowdStage stage;
+    const ModelPtr figure = make_figure({});
+    const FrameCost ours = stage.run_cubist({&figure, 1}, "move", 8, 1);
+    run.report({"crowd of 10,000 figures, drawn, wall time a frame", ours.wall,
+                stage.run_scene_graph(*figure, *figure->find_clip("move"), 8, true).wall,
+                scene_graph_name, "ms", 1.5});
+}
+
+const Registration undrawn_registration("crowd_undrawn", undrawn_crowd_rows);
+const Registration drawn_registration("crowd_drawn", drawn_crowd_rows);
 
 } // namespace
 } // namespace cubist::bench

@@ -1,5 +1,6 @@
 #include "base/failure.hpp"
 #include "bench/bench.hpp"
+#include "bench/figure.hpp"
 #include "bench/plain_character.hpp"
 #include "cubist/animation/clip_sampler.hpp"
 #include "cubist/animation/skinning.hpp"
@@ -249,6 +250,31 @@ void chain_row(const Run& run) {
     run.report({name, ours, peer, "scalar spring bones", "ms"});
 }
 
+/// Figures that fall side by side, in the slowest frame of their first second.
+double slowest_ragdoll_frame(int size) {
+    const ModelPtr model = make_figure({});
+    Library library;
+    Scene scene(library);
+    const auto world = std::make_shared<physics::World>(physics::Settings{.ground = 0});
+    scene.set_stage(world);
+    for (int index = 0; index < size; ++index) {
+        const Instance instance = or_throw(
+            scene.create_instance(model, {.position = {3 * (index % 30), 1, 3 * (index / 30)}}));
+        or_throw(world->go_limp(scene, instance));
+    }
+    double slowest = 0;
+    for (int frame = 0; frame < timed_frames; ++frame) {
+        slowest = std::max(slowest,
+                           best_milliseconds(1, [&] { or_throw(scene.advance(frame_seconds)); }));
+    }
+    return slowest;
+}
+
+void ragdoll_row(const Run& run) {
+    run.report_growth("the slowest frame of {} falling ragdolls", 200, slowest_ragdoll_frame);
+}
+
+const Registration ragdoll_benchmark("physics_ragdolls", ragdoll_row);
 const Registration character_benchmark("physics_character", character_rows);
 const Registration chain_benchmark("physics_chains", chain_row);
 

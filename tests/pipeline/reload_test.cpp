@@ -180,5 +180,31 @@ TEST(Reload, OtherThreadsAlwaysFindTheirModels) {
     }
 }
 
+TEST(Reload, AZipThatNoLongerOpensKeepsItsModelsUntilItIsGone) {
+    const auto pack_with = [](const std::string& bone) {
+        return zip({{"assets/d/models/a.toy", "bone " + bone},
+                    {"assets/d/models/model_proxy.json", R"({"d": ["models/*"]})"}});
+    };
+    const TempFolder folder({{"mod.zip", pack_with("old")}});
+    ToyLibrary toys;
+    toys.library.add_pack(folder / "mod.zip");
+    toys.library.reload();
+
+    folder.write("mod.zip", pack_with("new").substr(0, 40));
+    for (int reload = 0; reload < 2; ++reload) {
+        EXPECT_EQ(toys.library.reload().failed, 1U);
+        EXPECT_EQ(toys.bone_of("a.toy"), "old");
+        EXPECT_EQ(toys.library.diagnostics("d:models/a.toy").at(0).pack, "mod.zip");
+    }
+    folder.write("mod.zip", pack_with("new"));
+    EXPECT_TRUE(toys.library.has_changes());
+    toys.library.reload();
+    EXPECT_EQ(toys.bone_of("a.toy"), "new");
+
+    std::filesystem::remove(folder / "mod.zip");
+    toys.library.reload();
+    EXPECT_FALSE(toys.library.has_model("d:models/a.toy"));
+}
+
 } // namespace
 } // namespace cubist::test

@@ -1,5 +1,7 @@
 #include "state/viewer.hpp"
 
+#include "animation/ticks.hpp"
+
 #include <algorithm>
 #include <cmath>
 #include <set>
@@ -35,10 +37,7 @@ bool Viewer::update(double seconds) {
 }
 
 void Viewer::run_for(double seconds) {
-    const int steps = static_cast<int>(std::clamp(std::ceil(seconds * 20), 1.0, 10'000.0));
-    for (int step = 0; step < steps; ++step) {
-        update(seconds / steps);
-    }
+    cubist::pass_in_ticks(seconds, [this](double tick) { update(tick); });
     frame();
     update(0);
 }
