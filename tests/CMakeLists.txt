@@ -45,6 +45,7 @@ add_subdirectory(scene)
 add_subdirectory(writers)
 add_subdirectory(cli)
 add_subdirectory(host)
+add_subdirectory(faults)
 add_subdirectory(docs)
 
 foreach(format bbmodel bedrock java obj gltf pmx)

@@ -11,7 +11,7 @@ cubist_sources(cubist check.cpp export.cpp info.cpp main.cpp progress_bar.cpp)
 target_link_libraries(cubist PRIVATE cubist_arguments nlohmann_json::nlohmann_json)
 
 if(CUBIST_WITH_GL)
-  cubist_sources(cubist render.cpp render_pack.cpp render_sheet.cpp render_shot.cpp simulation.cpp)
+  cubist_sources(cubist render.cpp pack_output.cpp render_pack.cpp render_sheet.cpp render_shot.cpp simulation.cpp)
   target_include_directories(cubist SYSTEM PRIVATE ${stb_INCLUDE_DIRS})
   target_link_libraries(cubist PRIVATE cubist::gl)
   target_compile_definitions(cubist PRIVATE CUBIST_WITH_GL)

@@ -4,6 +4,7 @@
 #include "base/text.hpp"
 #include "cli/crowd.hpp"
 #include "cli/open_model.hpp"
+#include "cli/pack_output.hpp"
 #include "cli/progress_bar.hpp"
 #include "cli/render_sheet.hpp"
 #include "cli/render_shot.hpp"
@@ -69,31 +70,26 @@ private:
     std::set<Diagnostic> problems_;
 };
 
-/// The key's own suffix stays, as `fan.json` and `fan.obj` may lie side by side.
-std::filesystem::path icon_path(const std::filesystem::path& folder, const Key& key) {
-    const auto inside =
-        std::filesystem::path(fmt::format("{}/{}.png", key.name_space(), key.path()))
-            .lexically_normal();
-    if (inside.has_root_path() || *inside.begin() == "..") {
-        fail("its key leads out of the output folder");
-    }
-    return folder / inside;
-}
-
 struct Tally {
     std::size_t drawn = 0;
     std::size_t empty = 0;
     std::vector<Diagnostic> failures;
 };
 
+struct Icon {
+    Key key;
+    Image image;
+};
+
 Tally draw_all(IconMaker& maker, std::span<const Key> keys,
-               FunctionRef<void(const Key&, Image)> keep) {
+               FunctionRef<void(std::span<Icon>)> keep) {
     Tally tally;
     ProgressBar bar;
     for (std::size_t first = 0; first < keys.size(); first += models_per_round) {
         bar.show({"Drawing", first, keys.size()});
         const auto round = keys.subspan(first, std::min(models_per_round, keys.size() - first));
         std::vector<Result<Image>> icons = maker.make(round);
+        std::vector<Icon> drawn;
         for (std::size_t index = 0; index < round.size(); ++index) {
             if (Result<Image>& icon = icons[index]; !icon) {
                 Diagnostic& failure = tally.failures.emplace_back(icon.error());
@@ -101,10 +97,11 @@ Tally draw_all(IconMaker& maker, std::span<const Key> keys,
             } else if (icon->pixels.empty()) {
                 ++tally.empty;
             } else {
-                keep(round[index], std::move(*icon));
-                ++tally.drawn;
+                drawn.push_back({round[index], std::move(*icon)});
             }
         }
+        keep(drawn);
+        tally.drawn += drawn.size();
     }
     return tally;
 }
@@ -133,16 +130,24 @@ int render_pack(const RenderCommand& command) {
     const bool is_crowded_sheet = !command.writes_folder && keys.size() > 1024;
     const glm::ivec2 size = command.size.value_or(glm::ivec2(is_crowded_sheet ? 64 : 128));
     std::optional<ContactSheet> sheet;
+    const PackInputs inputs(library->session(), packs.paths);
     if (!command.writes_folder) {
+        inputs.refuse(command.output);
         sheet.emplace(size, keys.size());
     }
     IconMaker maker(command, *library, size);
-    const Tally tally = draw_all(maker, keys, [&](const Key& key, Image icon) {
+    const Tally tally = draw_all(maker, keys, [&](std::span<Icon> icons) {
         if (sheet) {
-            sheet->add(key.stem(), std::move(icon));
-        } else {
-            write_png(icon_path(command.output, key), icon);
+            for (Icon& icon : icons) {
+                sheet->add(icon.key.stem(), std::move(icon.image));
+            }
+            return;
         }
+        parallel_for(library->executor(), icons.size(), [&](std::size_t index) {
+            const std::filesystem::path file = icon_path(command.output, icons[index].key);
+            inputs.refuse(file);
+            write_png(file, icons[index].image);
+        });
     });
     if (sheet && tally.drawn > 0) {
         write_png(command.output, sheet->finish());

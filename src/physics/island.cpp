@@ -6,6 +6,8 @@ namespace cubist::physics {
 namespace {
 
 constexpr int pairs_per_body = 32;
+/// A pair in contact takes about 4 KB.
+constexpr int pairs_per_island = 32'768;
 
 /// Null for scenery.
 const Body* body_of(const btBroadphaseProxy* proxy) {
@@ -37,7 +39,8 @@ struct PairFilter final : btOverlapFilterCallback {
         if (!may_collide(body_of(a), body_of(b))) {
             return false;
         }
-        const bool has_room = pairs->getNumOverlappingPairs() < most_pairs;
+        const bool has_room =
+            pairs->getNumOverlappingPairs() < std::min(most_pairs, pairs_per_island);
         refused = refused || !has_room;
         return has_room;
     }

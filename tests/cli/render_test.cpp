@@ -79,5 +79,26 @@ TEST_F(RenderCommand, OptionsThatCannotApplyAreBadUsage) {
     }
 }
 
+TEST_F(RenderCommand, APacksPicturesReplaceNoneOfItsFiles) {
+    const Bytes texture = png({2, 2}, red);
+    for (const auto& [output, victim] :
+         {std::pair("pack/assets/t/textures/x.png", "pack/assets/t/textures/x.png"),
+          std::pair("pack/assets", "pack/assets/t/models/block.json.png")}) {
+        folder.write(victim, texture);
+        EXPECT_THAT(render(fmt::format("pack --size 8x8 -o {}", output)).err,
+                    testing::HasSubstr("will not write over"));
+        EXPECT_EQ(folder.read(victim), texture);
+    }
+}
+
+TEST_F(RenderCommand, IconsFollowNoLinkOutOfTheirFolder) {
+    std::filesystem::create_directories(folder / "elsewhere");
+    std::filesystem::create_directories(folder / "pack/icons");
+    std::filesystem::create_directory_symlink(folder / "elsewhere", folder / "pack/icons/t");
+    EXPECT_THAT(render("pack --size 8x8 -o pack/icons").err,
+                testing::HasSubstr("outside the output folder"));
+    EXPECT_TRUE(std::filesystem::is_empty(folder / "elsewhere"));
+}
+
 } // namespace
 } // namespace cubist::test

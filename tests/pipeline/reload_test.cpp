@@ -206,5 +206,25 @@ TEST(Reload, AZipThatNoLongerOpensKeepsItsModelsUntilItIsGone) {
     EXPECT_FALSE(toys.library.has_model("d:models/a.toy"));
 }
 
+TEST(Reload, KeepsItsAtlasUntilMostOfItIsOutOfUse) {
+    ToyLibrary toys({{"a.toy", "bone a texture a.png"},
+                     {"a.png", png({3, 1}, red)},
+                     {"b.toy", "bone b texture b.png"},
+                     {"b.png", png({2, 2}, red)}});
+    toys.library.reload();
+    const std::shared_ptr<Atlas> first = toys.library.atlas();
+
+    toys.write("a.png", png({3, 1}, green));
+    toys.library.reload();
+    EXPECT_EQ(toys.library.atlas(), first);
+    EXPECT_EQ(first->sprite_count(), 3U);
+
+    toys.write("a.png", png({3, 1}, blue));
+    toys.library.reload();
+    EXPECT_NE(toys.library.atlas(), first);
+    EXPECT_EQ(toys.library.atlas()->sprite_count(), 2U);
+    EXPECT_EQ(toys.library.revision(), 3U);
+}
+
 } // namespace
 } // namespace cubist::test

@@ -119,7 +119,7 @@ TEST_F(Controllers, AQueryGetsItsInstanceAndArgumentsAndMayThrow) {
     });
     scene.play(first, "clip");
     scene.play(second, "clip");
-    scene.advance(0);
+    EXPECT_EQ(why(scene.advance(0)), "no");
     EXPECT_THAT(where(first), is_near(3, 0, 0));
     EXPECT_THAT(where(second), is_near(6, 0, 0));
 }
@@ -142,6 +142,38 @@ TEST_F(Controllers, ABehaviourRunsUnaskedAndChoosesScalePartsAndTextures) {
     scene.advance(0);
     EXPECT_EQ(scene.pose(it)->hidden_bones[1], 1);
     EXPECT_EQ(scene.pose(it)->materials[0].texture, 1);
+}
+
+TEST_F(Controllers, AnInstancesLoopsShareOneLimitInEachFrame) {
+    Clip clip{.name = "clip"};
+    for (const char* bone : {"body", "head", "arm", "hand"}) {
+        add_script_track(clip, bone, Channel::position, "loop(100, {v.n = v.n + 1;}); return 0;");
+    }
+    const auto turns_in_a_frame = [&clip](std::size_t limit) {
+        Library limited({.limits = {.molang_steps = limit}});
+        Scene own(limited);
+        const Instance it = or_throw(own.create_instance(with_clips(puppet(), {clip})));
+        own.play(it, "clip");
+        own.advance(0.1);
+        const float first = or_throw(own.variable(it, "v.n"));
+        own.advance(0.1);
+        EXPECT_EQ(own.variable(it, "v.n"), 2 * first);
+        return first;
+    };
+    EXPECT_EQ(turns_in_a_frame(100'000), 400);
+    EXPECT_THAT(turns_in_a_frame(600), testing::AllOf(testing::Gt(100), testing::Lt(300)));
+}
+
+TEST_F(Controllers, KeysCountOnceForEachBoneThatTheyDrive) {
+    Model namesakes = puppet();
+    for (Bone& bone : namesakes.skeleton.bones) {
+        bone.name = "body";
+    }
+    Library limited({.limits = {.keyframes = 7}});
+    Scene own(limited);
+    const Instance it =
+        or_throw(own.create_instance(with_clips(namesakes, {ramp_clip("clip", 1)})));
+    EXPECT_EQ(why(own.play(it, "clip")), "8 keys on bones pass the limit of 7 (Limits::keyframes)");
 }
 
 } // namespace

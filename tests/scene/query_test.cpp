@@ -181,5 +181,22 @@ TEST_F(Poses, AStageChangesBonesBeforeSkinJointsBoundsAndAttachments) {
     EXPECT_THAT(where(stage->wanted, "head"), is_near(0, 1, 0));
 }
 
+TEST_F(Poses, AStageThatThrowsIsAnErrorAndTheFrameStillEnds) {
+    struct Broken final : PoseStage {
+        [[nodiscard]] bool wants(Instance, const Model&) const override { return true; }
+        void run(double, std::span<const StagePose>, Executor&) override {
+            throw std::runtime_error("no physics");
+        }
+    };
+    const ModelPtr model = with_clips(puppet(), {ramp_clip("clip", 4)});
+    const Instance parent = spawn(model);
+    const Instance child = spawn(model);
+    scene.attach(child, parent, "head");
+    scene.play(parent, "clip");
+    scene.set_stage(std::make_shared<Broken>());
+    EXPECT_EQ(why(scene.advance(3)), "no physics");
+    EXPECT_THAT(where(child), is_near(3, 1, 0));
+}
+
 } // namespace
 } // namespace cubist::test
