@@ -33,7 +33,12 @@ float cutoff_of(const Material& material, const Texture* texture) {
                : material.alpha_cutoff;
 }
 
-/// Each of MMD's own ramps runs from white to about this colour. The last four are white.
+/// The lit end of one of MMD's own ramps.
+glm::vec3 shared_light(std::optional<std::uint8_t> ramp) {
+    return ramp == 5 ? glm::vec3(255, 237, 97) / 255.0F : glm::vec3(1);
+}
+
+/// Its other end. The last four are white.
 glm::vec3 shared_shadow(std::optional<std::uint8_t> ramp) {
     constexpr std::array<glm::vec3, 6> shadows{{{205, 205, 205},
                                                 {245, 225, 225},
@@ -85,15 +90,17 @@ DetailRows detail_rows(const Material& material, const Pictures& pictures, doubl
     DetailRows rows;
     if (material.shading == Shading::toon) {
         const ToonColors& colors = material.toon.colors;
+        const glm::vec3 light = shared_light(material.toon.shared_ramp);
         const SphereMode mode =
             pictures[2].sprite != nullptr ? material.toon.sphere_mode : SphereMode::off;
-        rows.values = {glm::vec4(colors.specular, colors.shininess),
-                       glm::vec4(colors.ambient, has_outline(material) ? colors.outline_width : 0),
-                       colors.outline_color,
-                       colors.texture_tint,
-                       colors.sphere_tint,
-                       colors.ramp_tint,
-                       glm::vec4(shared_shadow(material.toon.shared_ramp), static_cast<int>(mode))};
+        rows.values = {
+            glm::vec4(colors.specular, colors.shininess),
+            glm::vec4(colors.ambient, has_outline(material) ? colors.outline_width : 0),
+            colors.outline_color,
+            colors.texture_tint,
+            colors.sphere_tint,
+            colors.ramp_tint * glm::vec4(light, 1),
+            glm::vec4(shared_shadow(material.toon.shared_ramp) / light, static_cast<int>(mode))};
     } else {
         const MetallicRoughness& surface = material.surface;
         rows.values = {glm::vec4(surface.emissive, surface.metallic), glm::vec4(surface.roughness)};

@@ -60,8 +60,9 @@ struct Library::State {
     }
 
     void remember(const ModelRequest& request) {
-        if (was_asked.insert(request).second) {
+        if (!was_asked.contains(request)) {
             asked.push_back(request);
+            was_asked.insert(request);
         }
     }
 
@@ -211,12 +212,11 @@ Result<ModelPtr> Library::State::load(const ModelRequest& request) {
     }
     remember(request);
     // Another thread may have loaded it meanwhile, and then that one's model stands.
-    const auto [entry, is_new] = published->models.try_emplace(request);
-    if (is_new || !entry->second.model()) {
+    if (const ModelEntry* known = find(request); known == nullptr || !known->model()) {
         add_to_atlas({&fresh, 1}, *published->atlas);
-        entry->second = std::move(fresh);
+        published->models.insert_or_assign(request, std::move(fresh));
     }
-    Result<ModelPtr> model = entry->second.model();
+    Result<ModelPtr> model = find(request)->model();
     lock.unlock();
     log(problems);
     return model;

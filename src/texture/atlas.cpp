@@ -25,11 +25,15 @@ glm::ivec2 padded_units(const Texture& texture) {
 
 int cell_count(const Texture& texture) { return texture.flipbook.grid.x * texture.flipbook.grid.y; }
 
-bool is_large(const Texture& texture) {
-    const glm::ivec2 size = texture.cell_size();
-    const glm::i64vec2 units = padded_units(texture);
-    return std::max(size.x, size.y) > Atlas::largest_side ||
-           units.x * units.y * cell_count(texture) > std::int64_t{page_units} * page_units;
+bool stands_alone(const Texture& texture) {
+    const glm::i64vec2 size = texture.cell_size();
+    const glm::i64vec2 padded = padded_units(texture) * Atlas::padding;
+    // Many tiny cells would fill pages with their padding.
+    const bool is_mostly_padding =
+        cell_count(texture) > 16 && padded.x * padded.y > 9 * size.x * size.y;
+    return std::max(size.x, size.y) > Atlas::largest_side || is_mostly_padding ||
+           padded.x * padded.y * cell_count(texture) >
+               std::int64_t{Atlas::page_size} * Atlas::page_size;
 }
 
 /// Padding is read only by a linear filter, so pixel art shares a sprite however it wraps.
@@ -80,7 +84,9 @@ struct Atlas::State {
     std::deque<Page> pages;
 
     Sprite::Cell place(glm::ivec2 units) {
-        for (std::size_t index = 0;; ++index) {
+        // Older pages are as good as full, and trying them all would be quadratic.
+        constexpr std::size_t open_pages = 4;
+        for (std::size_t index = pages.size() - std::min(pages.size(), open_pages);; ++index) {
             Page& page = index < pages.size() ? pages[index] : pages.emplace_back();
             if (const std::optional<glm::ivec2> corner = page.take(units)) {
                 return {static_cast<int>(index), (*corner + 1) * padding};
@@ -103,7 +109,8 @@ const Sprite* Atlas::add(const Texture& texture) {
         }
     }
 
-    Sprite sprite{static_cast<std::uint32_t>(state_->sprites.size()), texture, is_large(texture)};
+    Sprite sprite{static_cast<std::uint32_t>(state_->sprites.size()), texture,
+                  stands_alone(texture)};
     for (int cell = 0; cell < cell_count(texture); ++cell) {
         sprite.cells.push_back(sprite.stands_alone ? Sprite::Cell{0, texture.cell_corner(cell)}
                                                    : state_->place(padded_units(texture)));

@@ -202,6 +202,9 @@ TEST_F(Shades, AToonRampRunsFromLitAtItsTopToShadow) {
     shared.toon.shared_ramp = 1;
     EXPECT_EQ(middle_of(sheet(shared), {}, sunlit({0, 0, 1})), white);
     EXPECT_THAT(middle_of(sheet(shared), {}, sunlit({0, 0, -1})), is_color(245, 225, 225));
+    shared.toon.shared_ramp = 5;
+    EXPECT_THAT(middle_of(sheet(shared), {}, sunlit({0, 0, 1})), is_color(255, 237, 97));
+    EXPECT_THAT(middle_of(sheet(shared), {}, sunlit({0, 0, -1})), is_color(195, 172, 3));
 }
 
 TEST_F(Shades, ASphereMapIsReadByTheNormalInView) {

@@ -151,5 +151,19 @@ TEST_F(Textures, AFlipbookBlendsItsFramesNearAndFar) {
     }
 }
 
+TEST_F(Textures, OneTooLargeForTheDriverIsAnErrorAndTheRestAreDrawn) {
+    const Instance huge =
+        show(sheet(unlit(), {Texture::from("huge", Image::filled({70'000, 1}, red))}));
+    show(sheet(unlit(), {plain_texture(green)}, square({0, 0, -0.5F})));
+    canvas.clear();
+    const Result<gl::FrameStats> drawn = renderer.draw(scene, camera);
+    ASSERT_FALSE(drawn);
+    EXPECT_THAT(drawn.error().message, testing::StartsWith("texture huge has a side of 70000"));
+    EXPECT_EQ(canvas.read().at(side / 2, side / 2), green);
+
+    scene.remove_instance(huge);
+    EXPECT_EQ(middle(), green);
+}
+
 } // namespace
 } // namespace cubist::test

@@ -97,5 +97,13 @@ RC_GTEST_PROP(Atlas, PaddedCellsAreAlignedOnTheirPageAndApart, ()) {
     }
 }
 
+TEST(Atlas, ALongFlipbookOfTinyCellsTakesNoPage) {
+    Texture strip = plain({1, 7000}, 1);
+    strip.flipbook.grid = {1, 7000};
+    Atlas atlas;
+    EXPECT_TRUE(atlas.add(strip)->stands_alone);
+    EXPECT_EQ(atlas.page_count(), 0);
+}
+
 } // namespace
 } // namespace cubist::test

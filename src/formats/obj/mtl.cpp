@@ -103,6 +103,7 @@ tinyobj::material_t parse_material(std::string_view name, std::string_view state
         latest[keyword] = trimmed(words.substr(0, words.find('\r')));
     }
     std::stringstream tidy;
+    tidy.exceptions(std::ios::badbit);
     tidy << "newmtl m\n";
     for (auto [keyword, words] : latest) {
         if (keyword == "Kd" || keyword == "Ke") {
