@@ -35,7 +35,7 @@ Rgba read_opaque_color(Json color) {
     if (color.is_array()) {
         return {glm::u8vec3(glm::clamp(color.vec3(), 0.0F, 1.0F) * 255.0F), 255};
     }
-    return color ? Rgba(glm::u8vec3(java::read_color(color)), 255) : Rgba(255);
+    return color ? Rgba(glm::u8vec3(java::read_packed_color(color)), 255) : Rgba(255);
 }
 
 std::vector<std::string> read_case_values(const LoadContext& context, Json when) {

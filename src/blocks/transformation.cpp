@@ -73,8 +73,8 @@ Affine read_transformation(Json json, glm::vec3 usual_origin) {
     const auto rotation = [json](std::string_view name, std::string_view other_name) {
         return read_orientation(json[name] ? json[name] : json[other_name]);
     };
-    const glm::vec3 scale = json["scale"].is_number() ? glm::vec3(json["scale"].number())
-                                                      : json["scale"].vec3(glm::vec3(1));
+    const glm::vec3 scale =
+        json["scale"].is_array() ? json["scale"].vec3() : glm::vec3(json["scale"].number(1));
     const glm::vec3 pivot = read_pivot(json["origin"], usual_origin);
     return Affine::compose(json["translation"].vec3(glm::vec3(0)) + pivot,
                            rotation("left_rotation", "rotation"), scale) *

@@ -124,6 +124,33 @@ TEST(Items, TintsGoByLayer) {
               glm::vec4(0, 0, 1, 1));
 }
 
+TEST(Items, ATintSavedAsTextIsADecimalNumber) {
+    Files files = item_files(R"({"type": "model", "model": "demo:block/m", "tints": [
+        {"type": "constant", "value": "16711680"},
+        {"type": "grass", "temperature": 1, "downfall": 0}]})");
+    files[model_key] =
+        R"({"parent": "item/generated", "textures": {"layer0": "demo:red", "layer1": "demo:red"}})";
+    files["textures/colormap/grass.png"] = png(coordinate_image({256, 256}));
+    const ModelPtr model = load(files, item_key);
+    EXPECT_EQ(model->materials.at(0).color, glm::vec4(1, 0, 0, 1));
+    EXPECT_EQ(model->materials.at(1).color, glm::vec4(0, 1, 0, 1));
+    EXPECT_THAT(problems(try_load(files, {item_key, {.item = {{"grass", "lime"}}}})),
+                HasSubstr(R"(the item's grass must be a colour as RRGGBB, not "lime")"));
+}
+
+TEST(Items, AFlatModelOfTheGamesHasItsUsualTint) {
+    const auto tint_of = [](const std::string& name) {
+        const Key key = "models/item/" + name + ".json";
+        const Files files = with_sprites(
+            {{key, R"({"parent": "item/generated", "textures": {"layer0": "demo:red"}})"}});
+        return Rgba(glm::round(load(files, key)->materials.at(0).color * 255.0F));
+    };
+    EXPECT_EQ(tint_of("leather_boots"), Rgba(0xA0, 0x65, 0x40, 255));
+    EXPECT_EQ(tint_of("splash_potion"), Rgba(0x38, 0x5D, 0xC6, 255));
+    EXPECT_EQ(tint_of("lily_pad"), Rgba(0x20, 0x80, 0x30, 255));
+    EXPECT_EQ(tint_of("stick"), white);
+}
+
 TEST(Items, WithoutOptionsEveryBranchIsChecked) {
     const LoadOutcome outcome =
         try_load(item_files(R"({"type": "condition", "property": "broken", "on_true": )" +

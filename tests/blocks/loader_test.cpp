@@ -50,6 +50,63 @@ TEST(Loaders, ARootTransformActsBeforeTheBlockStatesRotation) {
                 is_near(Bounds{{0.5, 0.25, 0.25}, {1, 0.75, 0.75}}));
 }
 
+LoadOutcome transformed_slab(const std::string& transform) {
+    return try_load(with_sprites({{model_key, R"({"textures": {"a": "demo:red"}, "elements": [
+        {"from": [0, 0, 0], "to": [16, 8, 4], "faces": {"up": {"texture": "#a"}}}],
+        "transform": )" + transform + "}"}}),
+                    model_key);
+}
+
+TEST(Loaders, EverySpellingOfATurnIsTheSame) {
+    for (const std::string& transform : std::vector<std::string>{
+             R"({"origin": "corner", "rotation": {"y": 90}})",
+             R"({"origin": [0, 0, 0], "rotation": [{"y": 30}, {"y": 60}], "scale": "1"})",
+             R"({"origin": "corner", "post-rotation": [0, 90, 0], "scale": [1, 1, 1]})",
+             R"({"origin": "corner", "left_rotation": {"axis": [0, 2, 0], "angle": 1.5707963}})",
+             R"({"origin": "corner", "right_rotation": [0, 0.70710678, 0, 0.70710678]})",
+             R"({"origin": "opposing-corner", "rotation": {"y": 90}, "translation": [0, 0, -2]})",
+             R"({"matrix": [[0, 0, 1, 0], [0, 1, 0, 0], [-1, 0, 0, 0]]})",
+             "[0, 0, 1, 0,  0, 1, 0, 0,  -1, 0, 0, 0,  0, 0, 0, 1]"}) {
+        EXPECT_THAT(Surface(transformed_slab(transform).model.value()).bounds(),
+                    is_near(Bounds{{0, 0.5, -1}, {0.25, 0.5, 0}}))
+            << transform;
+    }
+    EXPECT_THAT(Surface(transformed_slab(R"("identity")").model.value()).bounds(),
+                is_near(Bounds{{0, 0.5, 0}, {1, 0.5, 0.25}}));
+}
+
+TEST(Loaders, AMirroringTransformKeepsFacesOutward) {
+    const Surface slab(
+        transformed_slab(R"({"origin": "corner", "scale": [-1, 1, 1]})").model.value());
+    EXPECT_EQ(slab.texel_at({-0.3, 0.5, 0.1}, {0, 1, 0}), red);
+}
+
+TEST(Loaders, ABadTransformNamesItsPlace) {
+    EXPECT_THAT(problems(transformed_slab("[1, 2]")),
+                HasSubstr("/transform: expected 16 numbers, or rows of 4"));
+    EXPECT_THAT(problems(transformed_slab(R"({"origin": "middle"})")),
+                HasSubstr("/transform/origin: expected corner, center"));
+}
+
+TEST(Loaders, AHostsSkinnedModelIsTakenAtRest) {
+    blocks::Extensions extensions;
+    extensions.loaders["mod:skin"] = [](const blocks::GeometryRequest& request) {
+        EXPECT_EQ(request.json, R"({"loader":"mod:skin","more":[1.5,true,null]})");
+        ModelBuilder builder;
+        builder.add_bone({.name = "low"});
+        builder.add_bone({.name = "high", .rest = {.position = {0, 2, 0}}});
+        const SkinWeights skin{{0, 1, 0, 0}, {0.75, 0.25, 0, 0}};
+        builder.add_polygon(std::array{Vertex{{0, 0, 0}}, Vertex{{0, 0, 1}}, Vertex{{1, 0, 0}}},
+                            {.material = builder.add_material({}), .color = green},
+                            std::array{skin, skin, skin});
+        return std::move(builder).finish();
+    };
+    const Files files{{model_key, R"({"loader": "mod:skin", "more": [1.5, true, null]})"}};
+    const ModelPtr model = extended_session(files, extensions)->load(model_key).model.value();
+    EXPECT_THAT(Surface(model).bounds(), is_near(Bounds{{0, 0.5, 0}, {1, 0.5, 1}}));
+    EXPECT_EQ(model->materials.at(0).color, glm::vec4(0, 1, 0, 1));
+}
+
 TEST(Loaders, AnUnknownOneIsNamed) {
     const LoadOutcome outcome = try_load(
         with_cubes({{model_key, R"({"loader": "mod:tank", "parent": "demo:red"})"}}), model_key);
@@ -114,6 +171,38 @@ TEST(ForgeObj, MaterialsCanBeReplaced) {
 TEST(ForgeObj, VisibilityHidesAGroup) {
     EXPECT_FLOAT_EQ(Surface(load_forge_obj("")).area(), 2);
     EXPECT_FLOAT_EQ(Surface(load_forge_obj(R"("visibility": {"back": false})")).area(), 1);
+}
+
+LoadOutcome load_obj_named(const std::string& name, const std::string& materials) {
+    const auto session = extended_session(
+        with_sprites({{model_key, R"({"loader": "forge:obj", "model": ")" + name + R"("})"},
+                      {"demo:models/a.obj", "mtllib a.mtl\nv 0 0 1\nv 1 0 1\nv 1 1 1\nvt 0 0\n"
+                                            "usemtl m\nf 1/1 2/1 3/1\n"},
+                      {materials.empty() ? "demo:other" : "demo:models/a.mtl", materials},
+                      {"demo:models/beside.png", png({1, 1}, green)}}),
+        {.tint = [](const blocks::TintRequest& request) {
+            return request.index == 3 ? blue : red;
+        }});
+    return session->load(model_key);
+}
+
+TEST(ForgeObj, AMaterialHasAFileATintAndAnOpacity) {
+    const LoadOutcome outcome = load_obj_named(
+        "demo:models\\\\A.OBJ", "\xEF\xBB\xBFnewmtl m\r\n\tKd\t0\t1\t0.2\r\nd 0.4\r\n"
+                                "forge_TintIndex 3\r\nmap_Kd beside.png");
+    const ModelPtr model = outcome.model.value();
+    EXPECT_THAT(model->materials.at(0).color, is_near(glm::vec4(0, 0, 0.2, 0.4)));
+    EXPECT_EQ(model->textures.at(0).image->at(0, 0), green);
+}
+
+TEST(ForgeObj, WhatIsAbsentIsNamed) {
+    EXPECT_THAT(problems(load_obj_named("demo:models/a.obj", "")),
+                HasSubstr("/model: no pack has its materials, demo:models/a.mtl"));
+    EXPECT_THAT(problems(load_obj_named("demo:models/a.obj", "newmtl m\nmap_Kd demo:gone")),
+                HasSubstr("/model: no pack has demo:textures/gone.png"));
+    EXPECT_THAT(problems(load_obj_named("demo:models/b.obj", "")),
+                HasSubstr("/model: no pack has demo:models/b.obj"));
+    EXPECT_THAT(problems(load_obj_named("demo:a", "")), HasSubstr("/model: expected a path"));
 }
 
 } // namespace

@@ -166,10 +166,14 @@ std::optional<Rgba> parse_color(std::string_view digits) {
     return from_argb(digits.size() == 6 ? argb | 0xFF000000U : argb);
 }
 
+Rgba read_packed_color(Json color) {
+    const double number = std::clamp(color.precise_number(), -2147483648.0, 4294967295.0);
+    return from_argb(static_cast<std::uint32_t>(static_cast<std::int64_t>(number)));
+}
+
 Rgba read_color(Json color) {
     if (color.is_number()) {
-        const double number = std::clamp(color.precise_number(), -2147483648.0, 4294967295.0);
-        return from_argb(static_cast<std::uint32_t>(static_cast<std::int64_t>(number)));
+        return read_packed_color(color);
     }
     const auto parsed = parse_color(color.string());
     if (!parsed) {

@@ -57,7 +57,10 @@ struct Element {
 /// `RRGGBB` or `AARRGGBB`.
 [[nodiscard]] std::optional<Rgba> parse_color(std::string_view digits);
 
-/// The same, or `0xAARRGGBB` as a number.
+/// `0xAARRGGBB` as a number, signed or not.
+[[nodiscard]] Rgba read_packed_color(Json color);
+
+/// Either of those.
 [[nodiscard]] Rgba read_color(Json color);
 
 /// From `0xAARRGGBB`.
