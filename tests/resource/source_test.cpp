@@ -156,10 +156,10 @@ TEST(ZipBomb, OnlyAnImageMayPackToNearlyNothing) {
 }
 
 TEST(ZipBomb, BombsInsideAZipCountAsMoreThanTheirSize) {
-    const Bytes inner = zip_of({{"a.bmp", Bytes(20'000'000, '\0'), true}});
-    std::vector<ZipEntry> entries;
-    for (int i = 0; i < 1000; ++i) {
-        entries.push_back({std::to_string(i) + ".mmd.zip", inner, true});
+    const Bytes inner = zip_of({{"a.bmp", Bytes(8'000'000, '\0'), true}});
+    std::vector<ZipEntry> entries(2000);
+    for (std::size_t i = 0; i < entries.size(); ++i) {
+        entries[i] = {std::to_string(i) + ".mmd.zip", inner, true};
     }
     EXPECT_THAT(error_of(open_zip("a.zip", zip_of(entries))),
                 testing::HasSubstr("past 64 times its size"));

@@ -32,7 +32,8 @@ Part PartReader::read(std::size_t offset, std::size_t size) const {
     // Interleaved attributes are each read once, with the others between them.
     constexpr std::size_t most_passes = 4;
     constexpr std::size_t least_cost = std::size_t{32} << 10U;
-    if ((cost_ += std::max(size, least_cost)) <= most_passes * file_->size()) {
+    const std::size_t cost = cost_ += std::max(size, least_cost);
+    if (cost <= most_passes * file_->size()) {
         const auto owner = std::make_shared<const Bytes>(copy(offset, size));
         return {*owner, owner};
     }

@@ -73,7 +73,7 @@ DracoMesh::Stream values_of(const draco::PointAttribute& attribute, std::uint32_
 /// Reads ahead of Draco. What is not there reads as 0, and Draco then refuses it.
 class Scout {
 public:
-    explicit Scout(draco::DecoderBuffer buffer) : buffer_(std::move(buffer)) {}
+    explicit Scout(const draco::DecoderBuffer& buffer) : buffer_(buffer) {}
 
     [[nodiscard]] std::size_t remaining() const {
         return static_cast<std::size_t>(buffer_.remaining_size());
