@@ -68,6 +68,7 @@ TEST(Molang, FollowsThePrecedenceOfTheGame) {
                    {"1 ? 2 : 0 ? 3 : 4", 2},
                    {"1 ? 0 ? 2 : 3 : 4", 3},
                    {"v.a ? 5", 0},
+                   {"(v.a <= 0) + 2 * (v.a <= -1) + 4 * (v.a != 1) + 8 * (v.a != 0)", 5},
                    {"v.a ?? 0 ? 1 : 2", 2}});
 }
 
@@ -177,6 +178,8 @@ TEST(Molang, VariablesLastAndTempsDoNot) {
     Machine machine;
     machine.run("v.kept = 2; t.lost = 3;");
     EXPECT_EQ(machine["variable.kept"], 2);
+    EXPECT_EQ(machine.symbols.find("V.Kept"), 0);
+    EXPECT_EQ(machine.symbols.find("t.lost"), std::nullopt);
     EXPECT_EQ(machine.run("v.kept + (t.lost ?? 10)"), 12);
 }
 

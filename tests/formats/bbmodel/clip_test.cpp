@@ -187,6 +187,22 @@ TEST(BbmodelIk, AChainReachesItsNullObjectOnlyInAClipThatMovesIt) {
     EXPECT_THAT(bone_matrix(model, "tip", "reach").translation(), is_near(units(8, 8, 0), 0.01));
 }
 
+TEST(BbmodelIk, AChainEndsAtItsSource) {
+    const auto links_from = [](const std::string& source) {
+        const auto model = load_project(
+            {.elements =
+                 R"({"type": "locator", "uuid": "tip"}, {"type": "null_object", "ik_target": "tip", "ik_source": ")" +
+                 source + R"("})",
+             .outliner =
+                 R"({"uuid": "body", "children": [{"uuid": "arm", "children": [{"children": ["tip"]}]}]}, {"uuid": "apart"})"});
+        return model->rig.empty() ? 0 : model->rig[0].ik->links.size();
+    };
+    EXPECT_EQ(links_from("arm"), 2);
+    EXPECT_EQ(links_from("body"), 3);
+    EXPECT_EQ(links_from("apart"), 0);
+    EXPECT_EQ(links_from("unknown"), 0);
+}
+
 TEST(BbmodelPlaceholders, GiveVariablesTheirPreviewValues) {
     ProjectText project = animated(key_at(0, R"("x": "v.fixed", "y": "v.moving", "z": "v.knob")"));
     project.more = R"("variable_placeholders":

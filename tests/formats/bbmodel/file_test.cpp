@@ -85,7 +85,9 @@ RC_GTEST_PROP(BbmodelFile, AChangedByteGivesAModelOrALocatedError, (bool compres
     std::string text = compressed ? two_cubes_compressed : ProjectText{}.str();
     text[*rc::gen::resize(100, rc::gen::inRange<std::size_t>(0, text.size()))] = byte;
     const auto outcome = try_text(text);
-    RC_ASSERT(outcome.model.has_value() || outcome.model.error().file == project_key);
+    if (!outcome.model) {
+        RC_ASSERT(outcome.model.error().file == project_key);
+    }
 }
 
 } // namespace

@@ -221,5 +221,15 @@ TEST(BbmodelMaterial, AJavaBlocksCubesMayGlowOrGoUnshaded) {
     EXPECT_FLOAT_EQ(model->materials[0].glow, 0.2F);
 }
 
+TEST(BbmodelTexture, AnOptifineFaceTakesItsGroupsOrTheDefault) {
+    ProjectText project{.format = "optifine_entity",
+                        .elements = south_faced(),
+                        .textures = plain(red) + "," + plain(green, R"("uuid": "moss")") + "," +
+                                    plain(blue, R"("use_as_default": true)")};
+    EXPECT_EQ(south_hit(load_project(project)).texel, blue);
+    project.outliner = R"({"texture": "moss", "children": ["cube"]})";
+    EXPECT_EQ(south_hit(load_project(project)).texel, green);
+}
+
 } // namespace
 } // namespace cubist::test

@@ -34,7 +34,8 @@ struct EntityPack {
                     "default": {"animations": ["Lift"]}}}}})"},
                 {"materials/entity.material", R"({"materials": {"version": "1.0.0",
                     "ghost:entity_alphatest": {"+states": ["Blending"], "-states": ["DisableCulling"]},
-                    "spark:ghost": {"blendDst": "One"}}})"},
+                    "spark:ghost": {"blendDst": "One"}, "sieve:entity": {"+defines": ["ALPHA_TEST"]},
+                    "wall:sieve": {"-defines": ["ALPHA_TEST"]}}})"},
                 {"textures/red.png", png({4, 4}, red)},
                 {"textures/blue.png", png({4, 4}, blue)},
                 {"textures/green.png", png({4, 4}, {0, 255, 0, 55})}};

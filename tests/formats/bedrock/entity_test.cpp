@@ -99,6 +99,9 @@ TEST(BedrockEntity, KnowsWhatMaterialsMean) {
     EXPECT_EQ(meaning("slime_outer"), std::tuple(AlphaMode::blend, false, true));
     EXPECT_EQ(meaning("ghost"), std::tuple(AlphaMode::blend, false, true));
     EXPECT_EQ(meaning("spark"), std::tuple(AlphaMode::additive, false, true));
+    EXPECT_EQ(std::get<AlphaMode>(meaning("sieve")), AlphaMode::cutout);
+    EXPECT_EQ(std::get<AlphaMode>(meaning("wall")), AlphaMode::opaque);
+    EXPECT_EQ(std::get<AlphaMode>(meaning("entity_beam_additive")), AlphaMode::additive);
 }
 
 TEST(BedrockEntity, AnEmissiveMaterialGlowsWhereAlphaIsLow) {
@@ -166,6 +169,31 @@ TEST(BedrockEntity, ReportsAllThatIsMissing) {
     EXPECT_THAT(said[Severity::warning], HasSubstr("look_at_target, which may be the game's own"));
     EXPECT_THAT(said[Severity::warning], HasSubstr(R"(it plays "wlak")"));
     EXPECT_THAT(said[Severity::warning], HasSubstr("models/baby.geo.json"));
+}
+
+TEST(BedrockEntity, AStarMayStandAnywhereInAPattern) {
+    const auto triangles_without = [](const std::string& pattern) {
+        return Surface(
+                   EntityPack{.controller = R"("part_visibility": [{")" + pattern + R"(": false}])"}
+                       .model())
+            .triangle_count();
+    };
+    EXPECT_EQ(triangles_without("l*T*r"), 12);
+    EXPECT_EQ(triangles_without("*ear*ear"), 24);
+    EXPECT_EQ(triangles_without("*x*"), 24);
+}
+
+TEST(BedrockEntity, AScaleMayBeReturned) {
+    const EntityPack pack{.description =
+                              R"("scripts": {"scale": "return v.unset + 2;", "scaleY": 0.5})"};
+    EXPECT_THAT(Surface(pack.model()).bounds(), spans_pixels({-8, 0, 0}, {0, 9, 8}));
+}
+
+TEST(BedrockEntity, WhatAControllerAsksForInVainIsNamed) {
+    const EntityPack pack{.controller = R"("textures": ["q.a ? Array.skins[0] : Texture.gold"])"};
+    EXPECT_THAT(problems(try_load(pack.files(), "entity/pet.json")),
+                testing::AllOf(HasSubstr("/textures/0: there is no array.skins"),
+                               HasSubstr("texture.gold, which the entity lacks")));
 }
 
 } // namespace
