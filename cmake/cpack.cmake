@@ -16,7 +16,8 @@ endif()
 # A GL driver, and what a program needs to be built against the libraries.
 set(recommended
   libgl1-mesa-dri pkg-config libglm-dev libexpected-dev libfmt-dev libhwy-dev libsimdjson-dev
-  libzip-dev libdeflate-dev libwebp-dev libdraco-dev libmeshoptimizer-dev libbullet-dev libegl-dev)
+  libzip-dev libdeflate-dev libspng-dev
+  libwebp-dev libdraco-dev libmeshoptimizer-dev libbullet-dev libegl-dev)
 list(JOIN recommended ", " CPACK_DEBIAN_PACKAGE_RECOMMENDS)
 
 include(CPack)

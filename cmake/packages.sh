@@ -5,7 +5,7 @@ build_packages=(
     g++ cmake ninja-build ccache mold pkg-config
     libglm-dev libexpected-dev libfmt-dev libsimdjson-dev nlohmann-json3-dev libstb-dev libzip-dev
     libtinyobjloader-dev libtinygltf-dev libdraco-dev libmeshoptimizer-dev libwebp-dev
-    libdeflate-dev libhwy-dev libxxhash-dev libbullet-dev libcli11-dev
+    libdeflate-dev libspng-dev libhwy-dev libxxhash-dev libbullet-dev libcli11-dev
     python3-glad libegl-dev libegl-mesa0 libgl1-mesa-dri libglx-mesa0 libglfw3-dev
     libopengl-dev libgl1 libimgui-dev fonts-dejavu-core fonts-droid-fallback xvfb xdotool libx11-dev
     libgtest-dev libgmock-dev librapidcheck-dev

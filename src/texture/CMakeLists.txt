@@ -1,7 +1,6 @@
-cubist_sources(cubist_core atlas.cpp image.cpp image_codecs.cpp
-  png_decoder.cpp png_encoder.cpp png_filters.cpp texture.cpp)
+cubist_sources(cubist_core atlas.cpp image.cpp image_codecs.cpp png.cpp texture.cpp)
 target_include_directories(cubist_core SYSTEM PRIVATE ${stb_INCLUDE_DIRS})
-target_link_libraries(cubist_core PRIVATE PkgConfig::libdeflate)
+target_link_libraries(cubist_core PRIVATE PkgConfig::spng)
 
 if(CUBIST_WITH_WEBP)
   target_link_libraries(cubist_core PRIVATE PkgConfig::libwebp)

@@ -104,7 +104,8 @@ glm::ivec2 measure(std::string_view bytes) {
     return size;
 }
 
-/// As much as the largest PNG may take, or more for a photograph whose file is large too.
+/// The largest image and what may inflate beside it, or more for a photograph whose file is large
+/// too.
 std::size_t decoding_memory(std::string_view bytes, const Limits& limits) {
     constexpr std::size_t bytes_a_file_byte = 256;
     return std::max(sizeof(Rgba) * limits.image_pixels + limits.inflated_bytes,
@@ -167,7 +168,7 @@ Result<Image> decode_image(std::string_view bytes, const Limits& limits) {
         const std::size_t count = static_cast<std::size_t>(size.x) * size.y;
         check_limit(count, limits.image_pixels, "pixels", "image_pixels");
         if (png::has_signature(bytes)) {
-            return png::decode(bytes, limits);
+            return png::decode(bytes, size);
         }
         // The other decoders may keep a whole copy of their own.
         const std::size_t memory = decoding_memory(bytes, limits);

@@ -135,7 +135,7 @@ TEST(Png, APaletteMayHaveFewerColoursAndAlphasThanIndices) {
     for (const unsigned depth : {2, 4, 8}) {
         Recipe recipe{{4, 1}, 3, depth, false, {{1}, {0}, {3}, {1}}};
         EXPECT_EQ(error_of(decode_image(recipe.file())),
-                  "cannot decode the image: it has no palette");
+                  "cannot decode the image: missing PLTE for indexed image");
         recipe.chunks = chunk_of("PLTE", "abcdef") + chunk_of("tRNS", "\x07");
         const Rgba second('d', 'e', 'f', 255);
         EXPECT_THAT(
@@ -152,21 +152,19 @@ TEST(Png, PaddingAfterTheLastRowIsIgnored) {
 TEST(Png, DamageIsNamed) {
     Bytes file = Recipe{.pixels = {{9}}}.file();
     file[file.find("\x09sum?") - 1] = 5;
-    EXPECT_EQ(error_of(decode_image(file)), "cannot decode the image: a row has an unknown filter");
+    EXPECT_EQ(error_of(decode_image(file)), "cannot decode the image: invalid scanline filter");
     EXPECT_EQ(error_of(decode_image(Recipe{.type = 2, .depth = 4, .pixels = {{1, 2, 3}}}.file())),
               "the PNG's header is damaged, or claims too large a size");
-    for (const std::uint32_t side : {16, 8192}) {
-        EXPECT_EQ(error_of(decode_image(png_claiming(side, side, 100))),
-                  "cannot decode the image: its data is damaged or cut short");
-    }
+    EXPECT_THAT(error_of(decode_image(png_claiming(16, 16, 100))),
+                testing::StartsWith("cannot decode the image: IDAT stream"));
 }
 
-TEST(Png, OnlyRowsThatNeedMemoryOfTheirOwnCountAsInflated) {
-    Recipe recipe{.size = {2, 1}, .pixels = {{1}, {2}}};
-    EXPECT_EQ(decode_image(recipe.file(), {.inflated_bytes = 1}).value().at(1, 0).r, 2);
-    recipe.is_interlaced = true;
-    EXPECT_EQ(error_of(decode_image(recipe.file(), {.inflated_bytes = 1})),
-              "4 bytes of rows pass the limit of 1 (Limits::inflated_bytes)");
+TEST(Png, MetadataIsNotRead) {
+    Recipe recipe{.pixels = {{9}}};
+    for (int copy = 0; copy < 2000; ++copy) {
+        recipe.chunks += chunk_of("zTXt", "damaged") + chunk_of("iCCP", {}) + chunk_of("ODDS", {});
+    }
+    EXPECT_EQ(decode_image(recipe.file()).value(), Image::filled({1, 1}, {9, 9, 9, 255}));
 }
 
 TEST(Png, AGradientComesBackAndPacksSmall) {
