@@ -8,7 +8,7 @@ namespace cubist::geyser {
 namespace {
 
 constexpr std::size_t session_budget = std::size_t{32} << 20U;
-constexpr std::size_t most_for_sheets = std::size_t{128} << 20U;
+constexpr std::size_t second_sheet = std::size_t{64} << 20U;
 constexpr std::size_t bytes_a_file = 1024;
 constexpr std::size_t bytes_an_element = sizeof(java::Element) + 6 * sizeof(java::Face);
 
@@ -63,7 +63,7 @@ void Sessions::charge(const LoadSession& holder, const void* object, std::size_t
     bytes_ += bytes_a_file + bytes;
     // A large sheet that many models share would otherwise be decoded for each.
     largest_ = std::max(largest_, bytes);
-    if (bytes_ > session_budget + std::min(2 * largest_, most_for_sheets)) {
+    if (bytes_ > session_budget + largest_ + std::min(largest_, second_sheet)) {
         session_.reset();
         charged_.clear();
         bytes_ = 0;

@@ -1,11 +1,6 @@
 #include "bench/plain_png.hpp"
 
-#define STB_IMAGE_STATIC
-#define STB_IMAGE_IMPLEMENTATION
-#define STBI_ONLY_PNG
 #include <stb_image.h>
-#define STB_IMAGE_WRITE_STATIC
-#define STB_IMAGE_WRITE_IMPLEMENTATION
 #include <stb_image_write.h>
 
 namespace cubist::bench {
@@ -19,11 +14,12 @@ PlainImage plain_decode(const Bytes& png) {
 }
 
 Bytes plain_encode(const Image& image) {
-    int size = 0;
-    const std::unique_ptr<unsigned char, decltype(&std::free)> png(
-        stbi_write_png_to_mem(&image.pixels.front().r, 0, image.size.x, image.size.y, 4, &size),
-        std::free);
-    return {png.get(), png.get() + size};
+    Bytes png;
+    const auto append = [](void* bytes, void* data, int size) {
+        static_cast<Bytes*>(bytes)->append(static_cast<const char*>(data), size);
+    };
+    stbi_write_png_to_func(append, &png, image.size.x, image.size.y, 4, image.pixels.data(), 0);
+    return png;
 }
 
 } // namespace cubist::bench
