@@ -69,7 +69,6 @@ public:
     [[nodiscard]] float number(float fallback) const;
     [[nodiscard]] bool flag(bool fallback) const;
     [[nodiscard]] std::string_view text(std::string_view fallback) const;
-    [[nodiscard]] const tinygltf::Value* value() const { return value_; }
 
     template <glm::length_t Size>
     [[nodiscard]] glm::vec<Size, float> vector(glm::vec<Size, float> fallback) const {

@@ -79,6 +79,14 @@ TEST(GltfBadInput, IsALocatedError) {
              {"/skins/0/joints", "[0]", "JOINTS_0: joint 1 is out of range"},
              {"/animations/0/samplers/0/interpolation", "\"CUBICSPLINE\"", "expected 9 values"},
              {"/animations/0/samplers/0/input", "0", "/input: the time of key 2 is out of order"},
+             {"/animations/0/samplers/0/interpolation", "\"SMOOTH\"", "expected STEP, LINEAR or"},
+             {"/nodes/0/extensions/KHR_node_visibility/visible", "1", "visible: expected true or"},
+             {"/nodes/0/extensions/EXT_mesh_gpu_instancing/attributes/SCALE", "-1",
+              "SCALE: expected a whole number"},
+             {"/materials/0/extensions/KHR_materials_emissive_strength/emissiveStrength", "true",
+              "emissiveStrength: expected a number"},
+             {"/materials/0/extensions/KHR_materials_pbrSpecularGlossiness/diffuseFactor", "[true]",
+              "diffuseFactor: expected a list of numbers"},
              {"/asset/version", "\"1.0\"", "glTF 1.0 is not supported"},
              {"/extensionsRequired", "[\"EXT_new\"]", "EXT_new is not supported"}}) {
         const LoadOutcome outcome = Asset(sound).set(bad.pointer, bad.value).try_load();
@@ -151,6 +159,16 @@ TEST(GltfBadInput, FalseLengthsInAGlbAreLocated) {
         file[offset + 2] = 1;
         EXPECT_THAT(problems_of_file(file), HasSubstr(fmt::format("byte {}: ", offset)));
     }
+}
+
+TEST(GltfBadInput, AGlbOfAnotherKindSaysSo) {
+    EXPECT_THAT(problems_of_file(Asset().glb().replace(4, 1, "\1")),
+                HasSubstr("byte 4: GLB version 1"));
+    EXPECT_THAT(problems_of_file(Asset().glb().replace(16, 4, "TEXT")),
+                HasSubstr("byte 16: the first chunk is not JSON"));
+    EXPECT_THAT(
+        problems_of_file(Asset().set("/buffers/1", "{}").set("/bufferViews/0/buffer", 1).glb()),
+        HasSubstr("/buffers/1: the buffer has no URI"));
 }
 
 TEST(GltfBadInput, SharedDataCountsEachTimeItIsUsed) {

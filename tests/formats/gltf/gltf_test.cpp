@@ -115,6 +115,27 @@ TEST(Gltf, ASparseAccessorReplacesElements) {
     EXPECT_THAT(bounds_of(asset), spans({0, 0, 0}, {4, 1, 0}));
 }
 
+TEST(Gltf, SparseIndicesMayBeOutOfOrder) {
+    Asset asset;
+    asset.set("/accessors/0", R"({"componentType": 5120, "count": 3, "type": "VEC3",
+        "sparse": {"count": 2, "indices": {"componentType": 5121}}})");
+    asset.set("/accessors/0/sparse/indices/bufferView",
+              asset.add_view(bytes_of<std::uint8_t>({2, 1})));
+    asset.set("/accessors/0/sparse/values/bufferView",
+              asset.add_view(bytes_of<std::int8_t>({0, -5, 0, -2, 0, 0})));
+    const ModelPtr model = asset.load();
+    EXPECT_THAT(model->mesh.vertices.at(1).position, is_near(-2, 0, 0));
+    EXPECT_THAT(model->mesh.vertices.at(2).position, is_near(0, -5, 0));
+}
+
+TEST(Gltf, AMorphTurnsWithEachInstance) {
+    Asset asset;
+    asset.set("/meshes/0/primitives/0/targets/0/POSITION", 0).set("/meshes/0/weights", "[1]");
+    asset.set("/nodes/0/extensions/EXT_mesh_gpu_instancing/attributes/ROTATION",
+              asset.add_floats({0, 0, 0, 1, 0, 0, 1, 0}, 4));
+    EXPECT_THAT(Surface(asset.load()).bounds(), is_near(Bounds{{-2, -2, 0}, {2, 2, 0}}));
+}
+
 TEST(Gltf, InstancesLieInsideTheirNodeAndStayOutward) {
     Asset asset = with_normals();
     const std::string attributes = "/nodes/0/extensions/EXT_mesh_gpu_instancing/attributes";
@@ -249,6 +270,21 @@ TEST(GltfMaterial, FurtherMapsKeepTheirOwnUvsAndColorSpace) {
     ASSERT_THAT(model->textures, SizeIs(2));
     EXPECT_EQ(model->textures[*surface.normal_map.texture].color_space, ColorSpace::linear);
     EXPECT_EQ(model->textures[0].image, model->textures[1].image);
+}
+
+TEST(GltfMaterial, AMapOnAThirdSetOfUvsIsLeftOut) {
+    Asset asset;
+    asset.add_texture(png({1, 1}, red)).set("/materials/0/alphaMode", R"("BLEND")");
+    asset.set("/materials/0/normalTexture", R"({"index": 0, "texCoord": 1})");
+    asset.set("/materials/0/emissiveTexture", R"({"index": 0})");
+    asset.set("/materials/0/occlusionTexture", R"({"index": 0, "texCoord": 2})");
+    const LoadOutcome outcome = asset.try_load();
+    EXPECT_THAT(problems(outcome), testing::HasSubstr("/materials/0/occlusionTexture: left out"));
+    const Material& material = outcome.model.value()->materials.at(0);
+    EXPECT_EQ(material.alpha_mode, AlphaMode::blend);
+    EXPECT_TRUE(material.surface.normal_map.uses_second_uvs);
+    EXPECT_EQ(material.surface.emissive_map, TextureMap{material.texture});
+    EXPECT_FALSE(material.surface.occlusion_map.texture);
 }
 
 TEST(GltfMaterial, ReadsFactorsAlphaAndSamplers) {

@@ -168,6 +168,19 @@ TEST(ObjMaterial, AnEmissiveMapGlowsAndKeepsItsOwnScale) {
                 is_near(glm::vec2(2, 0.25)));
 }
 
+TEST(ObjMaterial, FacesAreGatheredByMaterialAndALibraryCountsOnce) {
+    const std::string text = "mtllib a.mtl\nmtllib ./A.mtl\nmtllib a.mtl\n" + square_corners +
+                             "usemtl red\nf 1 2 3\nusemtl blue\nf 1 3 4\nusemtl red\nf 3 2 1\n";
+    const ModelPtr model = load(
+        {{model_key, text}, {"demo:models/a.mtl", "newmtl blue\nKd 0 0 1\nnewmtl red\nKd 1 0 0"}},
+        model_key);
+    ASSERT_THAT(model->mesh.parts, SizeIs(2));
+    EXPECT_THAT(model->mesh.indices, testing::ElementsAre(0, 1, 2, 6, 7, 8, 3, 4, 5));
+    EXPECT_EQ(model->mesh.parts[1].first_index, 6);
+    EXPECT_THAT(model->materials.at(model->mesh.parts[1].material).color,
+                is_near(glm::vec4(0, 0, 1, 1)));
+}
+
 TEST(ObjMaterial, VRunsFromTheBottom) {
     EXPECT_EQ(top_left_texel(with_material("map_Kd grid.png")), texel(0, 0));
 }

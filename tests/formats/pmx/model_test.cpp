@@ -371,7 +371,8 @@ RC_GTEST_PROP(PmxErrors, AChangedByteGivesAModelOrALocatedError, (char value)) {
     Bytes bytes = full_pmx().bytes();
     bytes[*rc::gen::resize(100, rc::gen::inRange<std::size_t>(0, bytes.size()))] = value;
     const LoadOutcome outcome = try_load({{model_key, bytes}}, model_key);
-    RC_ASSERT(outcome.model || outcome.model.error().place.starts_with("byte "));
+    const bool is_sound = outcome.model || outcome.model.error().place.starts_with("byte ");
+    RC_ASSERT(is_sound);
 }
 
 } // namespace
