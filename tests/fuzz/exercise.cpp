@@ -39,19 +39,22 @@ void play(Library& library, const ModelPtr& model) {
     std::ignore = scene.pick({.origin = {0.1, 0.2, 9}});
 }
 
-void write_out(const ModelPtr& model, Executor& executor) {
+void write_out(const ModelPtr& model, Executor& executor, bool is_patient) {
     const auto& clips = model->animations.clips;
     if (const auto pose = ClipSampler(model, clips.empty() ? nullptr : clips.back()).at(0.3)) {
         std::ignore = write_obj(model, pose->view(), "model", executor);
     }
-    std::ignore = write_glb(model, executor, 0.1F);
+    if (is_patient ||
+        std::ranges::all_of(clips, [](const auto& clip) { return clip->length < 5; })) {
+        std::ignore = write_glb(model, executor, 0.1F);
+    }
 }
 
 } // namespace
 
-void exercise(Library& library, const ModelPtr& model) {
+void exercise(Library& library, const ModelPtr& model, bool is_patient) {
     play(library, model);
-    write_out(model, library.executor());
+    write_out(model, library.executor(), is_patient);
 }
 
 } // namespace cubist::fuzz

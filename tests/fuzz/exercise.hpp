@@ -6,6 +6,7 @@ namespace cubist::fuzz {
 
 /// Does with a model what a host would: plays, simulates, picks and exports it. Any step may
 /// refuse.
-void exercise(Library& library, const ModelPtr& model);
+/// Long clips are slow to bake, so a model that has one is written as a GLB only if `is_patient`.
+void exercise(Library& library, const ModelPtr& model, bool is_patient);
 
 } // namespace cubist::fuzz

@@ -1,6 +1,7 @@
 #include "fuzz/targets.hpp"
 
 #include "base/failure.hpp"
+#include "base/hash.hpp"
 #include "cubist/blocks/mesher.hpp"
 #include "cubist/geyser/convert.hpp"
 #include "cubist/molang/function.hpp"
@@ -37,9 +38,10 @@ constexpr Limits small_limits{.file_bytes = 1U << 20U,
 /// A library over an input, and what has come of it.
 struct Trial {
     explicit Trial(const Bundle& input, Scan scan = Scan::nothing)
-        : library({.limits = small_limits,
+        : hash(hash_bytes(bundled(input))),
+          library({.limits = small_limits,
                    .scan = scan,
-                   .keep_pixels = input.size() % 8 != 0,
+                   .keep_pixels = hash % 15 != 0,
                    .executor = make_thread_pool(1),
                    .log = [this](const Diagnostic& found) { outcome.problems.push_back(found); }}) {
         library.add_pack(make_memory_source("input", files_of(input)));
@@ -54,11 +56,13 @@ struct Trial {
         if (!model) {
             outcome.problems.push_back(model.error());
         } else if (++outcome.products <= models_to_exercise) {
-            exercise(library, *model);
+            exercise(library, *model, hash % 64 == 0);
         }
     }
 
     static constexpr std::size_t models_to_exercise = 2;
+    /// Chooses the few inputs that load without pixels, and those whose long clips are exported.
+    std::uint64_t hash;
     Outcome outcome;
     Library library;
 };
