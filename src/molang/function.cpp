@@ -48,6 +48,31 @@ std::uint32_t jump_length(const Instruction& jump, bool taken) { return taken ? 
 /// `counters` holds the turns wanted and the turns begun.
 bool begin_turn(float* counters) { return ++counters[1] <= std::min(counters[0], max_turns); }
 
+/// Nothing where the instructions are needed: to ask the host, or for an extreme number.
+std::optional<float> by_shortcut(const Shortcut& shortcut, const Slot* slots,
+                                 const Context& context) {
+    float value = stored(context, slots[shortcut.name]);
+    if (std::isnan(value)) [[unlikely]] {
+        if (shortcut.is_query && context.host != nullptr) {
+            return std::nullopt;
+        }
+        value = 0;
+    }
+    value = shortcut.line_at(value);
+    if (shortcut.kind != Shortcut::Kind::line) {
+        if (!is_small_angle(value)) {
+            return std::nullopt;
+        }
+        value = shortcut.wave_at(value);
+        if (shortcut.kind == Shortcut::Kind::wave) {
+            return value;
+        }
+        value =
+            shortcut.product(value * shortcut.factor(stored(context, slots[shortcut.factor_name])));
+    }
+    return std::isfinite(value) ? std::optional(value) : std::nullopt;
+}
+
 // Each operator has a case of its own, so that `operate` shrinks to one machine instruction there.
 [[gnu::noinline]] float run(const Code& code, const Slot* slots, Context& context) {
     std::array<float, frame_size> frame;
@@ -177,14 +202,9 @@ float Function::operator()(Context& context) const {
         return finite_or_zero(program_.constant_);
     }
     const Code& code = *program_.code_;
-    if (const Shortcut& shortcut = code.shortcut; shortcut.kind != Shortcut::Kind::none) {
-        // A name that is unset passes neither test, and takes the long way.
-        const float line = shortcut.line_at(stored(context, slots_[shortcut.name]));
-        if (shortcut.kind == Shortcut::Kind::wave && is_small_angle(line)) {
-            return shortcut.wave_at(line);
-        }
-        if (shortcut.kind == Shortcut::Kind::line && std::isfinite(line)) {
-            return line;
+    if (code.shortcut.kind != Shortcut::Kind::none) {
+        if (const auto value = by_shortcut(code.shortcut, slots_.data(), context)) {
+            return *value;
         }
     }
     return run(code, slots_.data(), context);

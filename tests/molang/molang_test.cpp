@@ -132,8 +132,11 @@ TEST(Molang, LinesAndWavesGiveTheSameBitsAsAnyOtherProgram) {
     Machine machine;
     machine["v.other"] = 9;
     for (const std::string source :
-         {"q.time", "math.sin(0 ? v.other : q.time)", "(q.time - 0.2) * 1e37 + 1",
-          "math.cos(q.time * 90) * 3 - 1", "5 - math.sin((q.time + 0.1) * 90 + 7) * 3",
+         {"q.time", "math.cos(q.time * 38 + 180) * 80 * (v.other - 1) + 2",
+          "math.sin(v.other) * q.time * 1e30", "1 + math.sin(q.time) * q.unset",
+          "math.sin(q.time); v.other * v.other", "math.sin(0 ? v.other : q.time)",
+          "(q.time - 0.2) * 1e37 + 1", "math.cos(q.time * 90) * 3 - 1",
+          "5 - math.sin((q.time + 0.1) * 90 + 7) * 3",
           "-math.abs(math.sin(q.time * 270) * 2 + 0.5) * 1.5", "(math.cos(-q.time) + 1) * 7",
           "math.floor(math.sin(q.time) * 9)", "math.abs(math.sin(q.time) * 3e38 + 3e38) + 1"}) {
         for (const float time : {unset, 0.0F, -1.3F, 77.7F, 5e6F, 3e38F}) {
