@@ -56,12 +56,50 @@ HWY_INLINE Palettes palettes_from(std::size_t lane, Palettes palettes) {
     return palettes.subspan(lane, std::min(width, palettes.size() - lane));
 }
 
-HWY_INLINE void scatter(const Matrix& matrix, std::size_t index, Palettes palettes) {
-    const std::array rows{vectors_of(matrix[0]), vectors_of(matrix[1]), vectors_of(matrix[2])};
-    for (std::size_t i = 0; i < palettes.size(); ++i) {
-        palettes[i][index] = {{rows[0][i], rows[1][i], rows[2][i]}};
+/// A palette for every lane. Spare lanes write to the first's, which is written last.
+using Targets = std::array<Affine*, width>;
+
+HWY_INLINE Targets targets_from(std::size_t lane, Palettes palettes) {
+    Targets targets;
+    targets.fill(palettes[lane]);
+    std::ranges::copy(palettes_from(lane, palettes), targets.begin());
+    return targets;
+}
+
+#if HWY_TARGET == HWY_SCALAR
+HWY_INLINE void scatter(const Matrix& matrix, std::size_t index, const Targets& targets) {
+    for (std::size_t row = 0; row < 3; ++row) {
+        store_quads(matrix[row], &targets[0][index].rows[row].x);
     }
 }
+#else
+/// Each 128 bits of `x`, `y` and `z` are the rows of one instance's matrix.
+template <class Tag>
+HWY_INLINE void scatter_rows(hn::Vec<Tag> x, hn::Vec<Tag> y, hn::Vec<Tag> z, std::size_t index,
+                             Affine* const* targets) {
+    constexpr std::size_t instances = hn::MaxLanes(Tag()) / 4;
+    if constexpr (instances == 1) {
+        Affine& target = (*targets)[index];
+        hn::StoreU(x, Tag(), &target.rows[0].x);
+        hn::StoreU(y, Tag(), &target.rows[1].x);
+        hn::StoreU(z, Tag(), &target.rows[2].x);
+    } else {
+        using Half = hn::Half<Tag>;
+        scatter_rows<Half>(hn::UpperHalf(Half(), x), hn::UpperHalf(Half(), y),
+                           hn::UpperHalf(Half(), z), index, targets + instances / 2);
+        scatter_rows<Half>(hn::LowerHalf(x), hn::LowerHalf(y), hn::LowerHalf(z), index, targets);
+    }
+}
+
+HWY_INLINE void scatter(const Matrix& matrix, std::size_t index, const Targets& targets) {
+    using Tag = hn::DFromV<Floats>;
+    const std::array rows{transposed(matrix[0]), transposed(matrix[1]), transposed(matrix[2])};
+    scatter_rows<Tag>(rows[0].w, rows[1].w, rows[2].w, index, &targets[3 * width / 4]);
+    scatter_rows<Tag>(rows[0].z, rows[1].z, rows[2].z, index, &targets[width / 2]);
+    scatter_rows<Tag>(rows[0].y, rows[1].y, rows[2].y, index, &targets[width / 4]);
+    scatter_rows<Tag>(rows[0].x, rows[1].x, rows[2].x, index, targets.data());
+}
+#endif
 
 HWY_INLINE Matrix multiply(const Matrix& outer, const Matrix& inner) {
     const auto& [a, b, c] = inner;
@@ -143,13 +181,14 @@ void fill_channels_in_lanes(std::span<const glm::vec4> rest, LaneChannel* channe
 void compose_bones_in_lanes(std::span<const BoneIndex> parents, const LaneChannel* channels,
                             LaneMatrix* matrices, Palettes palettes) {
     for (std::size_t lane = 0; lane < palettes.size(); lane += width) {
+        const Targets targets = targets_from(lane, palettes);
         for (std::size_t bone = 0; bone < parents.size(); ++bone) {
             Matrix matrix = local_matrix(channels + bone * ChannelLayout::per_bone, lane);
             if (parents[bone] != no_bone) {
                 matrix = multiply(load(matrices[parents[bone]], lane), matrix);
             }
             store(matrix, matrices[bone], lane);
-            scatter(matrix, bone, palettes_from(lane, palettes));
+            scatter(matrix, bone, targets);
         }
     }
 }
@@ -172,13 +211,14 @@ void gather_bones_in_lanes(std::size_t bone_count, Palettes palettes, LaneMatrix
 
 void compose_joints_in_lanes(const Skeleton& skeleton, LaneMatrix* matrices, Palettes palettes) {
     for (std::size_t lane = 0; lane < palettes.size(); lane += width) {
+        const Targets targets = targets_from(lane, palettes);
         std::size_t index = skeleton.bones.size();
         for (const SkinJoint& joint : skeleton.joints) {
             const auto& [x, y, z] = joint.inverse_bind.rows;
             const Matrix matrix = multiply(load(matrices[joint.bone], lane),
                                            {splat_each(x), splat_each(y), splat_each(z)});
             store(matrix, matrices[index], lane);
-            scatter(matrix, index++, palettes_from(lane, palettes));
+            scatter(matrix, index++, targets);
         }
     }
 }
