@@ -6,7 +6,7 @@ cubist_sources(cubist_core
 target_link_libraries(cubist_core PRIVATE hwy::hwy)
 
 # Highway includes these files again for each instruction set, so each stays a unit of its own.
-set(kernels palette_kernel.cpp skin_kernel.cpp)
+set(kernels curve_kernel.cpp palette_kernel.cpp skin_kernel.cpp)
 target_sources(cubist_core PRIVATE ${kernels})
 # Vectors of unknown size cannot be kept in structs.
 set_property(SOURCE ${kernels} TARGET_DIRECTORY cubist_core APPEND PROPERTY COMPILE_DEFINITIONS

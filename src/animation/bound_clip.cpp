@@ -92,6 +92,18 @@ template <class Combine>
     }
 }
 
+/// What `apply` does with a weighted sum, which is most of a crowd's sampling.
+void BoundClip::add(Operation operation, const Sample& sample, float weight) const {
+    const Step& step = steps_[static_cast<std::size_t>(operation)];
+    for (const TrackBundle& bundle : step.bundles) {
+        add_curves(bundle.row_at(sample.time), weight, sample.pose);
+    }
+    for (const LooseTrack& loose : step.loose) {
+        const glm::vec4 change = change_of(loose, sample);
+        sample.pose[loose.track.channel] += weight * change;
+    }
+}
+
 void BoundClip::add_to(Channels pose, bool is_at_rest, float time, float weight,
                        ScriptScope& scope) const {
     if (clip_->overrides_earlier) {
@@ -99,15 +111,12 @@ void BoundClip::add_to(Channels pose, bool is_at_rest, float time, float weight,
     }
     const Sample sample{pose, std::clamp(time, 0.0F, 1e30F), &scope};
 
-    const auto add = [weight](glm::vec4 so_far, glm::vec4 change, glm::vec4) {
-        return so_far + weight * change;
-    };
-    apply(Operation::add, sample, add);
+    add(Operation::add, sample, weight);
     apply(Operation::scale, sample, [weight](glm::vec4 so_far, glm::vec4 change, glm::vec4) {
         return so_far * (1.0F + weight * change);
     });
     if (is_at_rest && weight == 1) {
-        apply(Operation::turn, sample, add);
+        add(Operation::turn, sample, weight);
     } else {
         apply(Operation::turn, sample,
               [weight](glm::vec4 so_far, glm::vec4 change, glm::vec4 rest) {

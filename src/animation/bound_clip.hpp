@@ -61,6 +61,7 @@ private:
 
     template <class Combine>
     void apply(Operation operation, const Sample& sample, Combine combine) const;
+    void add(Operation operation, const Sample& sample, float weight) const;
     [[nodiscard]] glm::vec4 change_of(const LooseTrack& loose, const Sample& sample) const;
 
     std::shared_ptr<const Clip> clip_;

@@ -48,7 +48,9 @@ void Poser::animate(const BoundModel& model, std::span<const PoseJob> jobs, Pale
     const MixingRoom room{Channels(mixing_room_.data(), 0), Channels(mixing_room_.data(), 1),
                           Channels(mixing_room_.data(), 2)};
     for (std::size_t lane = 0; lane < jobs.size(); ++lane) {
-        prefetch(jobs[lane].palette, model.parents.size());
+        // More than this would push the channels out of the cache.
+        constexpr std::size_t most_matrices = 16;
+        prefetch(jobs[lane].palette, std::min(model.parents.size(), most_matrices));
         jobs[lane].animator->evaluate(model, jobs[lane].host, Channels(channels_.data(), lane),
                                       room, rotations_);
     }

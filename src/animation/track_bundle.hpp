@@ -1,6 +1,6 @@
 #pragma once
 
-#include "animation/bound_track.hpp"
+#include "animation/curve_kernel.hpp"
 #include "animation/span_index.hpp"
 
 #include <vector>
@@ -14,21 +14,21 @@ public:
     /// As few bundles as do not take far more memory than the tracks.
     [[nodiscard]] static std::vector<TrackBundle> of(const std::vector<BoundTrack>& tracks);
 
+    [[nodiscard]] CurveRow row_at(float time) const {
+        const auto [span, progress] = index_.locate(time);
+        return {tracks_, &rows_[span * tracks_.size() * terms_each_], terms_each_, progress};
+    }
+
     /// Calls `visit(track, change)` for each track.
     template <class Visit>
     void sample(float time, Visit visit) const {
-        const auto [span, progress] = index_.locate(time);
-        const glm::vec4* terms = &rows_[span * tracks_.size() * terms_each_];
-        if (terms_each_ == 2) {
-            for (const BoundTrack& track : tracks_) {
-                visit(track, terms[1] * progress + terms[0]);
-                terms += 2;
-            }
-            return;
-        }
+        const CurveRow row = row_at(time);
+        const glm::vec4* terms = row.terms;
         for (const BoundTrack& track : tracks_) {
-            visit(track, Cubic{{terms[0], terms[1], terms[2], terms[3]}}.at(progress));
-            terms += 4;
+            visit(track, terms_each_ == 2
+                             ? terms[1] * row.progress + terms[0]
+                             : Cubic{{terms[0], terms[1], terms[2], terms[3]}}.at(row.progress));
+            terms += terms_each_;
         }
     }
 

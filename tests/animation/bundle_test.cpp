@@ -47,6 +47,15 @@ std::size_t check_bundles(const std::vector<Track>& tracks, float last_time) {
         for (const TrackBundle& bundle : bundles) {
             bundle.sample(time, [&](const BoundTrack& track, glm::vec4 change) {
                 RC_ASSERT(std::abs(change.x - value_by_search(*track.source, time)) < 1e-4F);
+                std::array<LaneChannel, 1> sum{};
+                const CurveRow row = bundle.row_at(time);
+                const std::size_t column = &track - row.tracks.data();
+                add_curves({{&track, 1},
+                            row.terms + column * row.terms_each,
+                            row.terms_each,
+                            row.progress},
+                           0.5F, Channels(sum.data(), 0));
+                RC_ASSERT(std::abs(2 * sum[0].lanes[0].x - change.x) < 1e-4F);
                 ++visits;
             });
         }

@@ -144,11 +144,8 @@ struct PlainCharacter::State {
     }
 };
 
-PlainCharacter::PlainCharacter(const Model& model, const Pose& first, bool has_physics)
+PlainCharacter::PlainCharacter(const Model& model, const Pose& first)
     : state_(std::make_unique<State>(model)) {
-    if (!has_physics) {
-        return;
-    }
     const std::vector<Affine> rest = model.skeleton.rest_palette();
     state_->world.setGravity({0, -9.81F * mmd_units, 0});
     state_->bodies.reserve(model.bodies.size());
@@ -167,9 +164,7 @@ void PlainCharacter::frame(const Pose& pose, float seconds, std::span<Vertex> po
     std::vector<glm::mat4>& matrices = state_->matrices;
     const std::size_t bones = model.skeleton.bones.size();
     std::ranges::transform(std::span(pose.palette).first(bones), matrices.begin(), &Affine::matrix);
-    if (!state_->bodies.empty()) {
-        state_->simulate(pose, seconds);
-    }
+    state_->simulate(pose, seconds);
     std::ranges::transform(
         model.skeleton.joints, matrices.begin() + std::ssize(model.skeleton.bones),
         [&](const SkinJoint& joint) { return matrices[joint.bone] * joint.inverse_bind.matrix(); });

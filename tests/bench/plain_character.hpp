@@ -11,7 +11,7 @@ namespace cubist::bench {
 /// springs at 120 Hz, and scalar skinning with 4x4 matrices. It is handed its animated poses.
 class PlainCharacter {
 public:
-    PlainCharacter(const Model& model, const Pose& first, bool has_physics);
+    PlainCharacter(const Model& model, const Pose& first);
     ~PlainCharacter();
 
     void frame(const Pose& pose, float seconds, std::span<Vertex> posed);

@@ -236,7 +236,8 @@ TEST(World, FollowsAReload) {
     stage.run(0.1);
     EXPECT_EQ(stage.world->counts().bodies, 2);
     EXPECT_EQ(stage.world->counts().chains, 1);
-    EXPECT_THAT(stage.world->diagnostics().at(0).message, testing::HasSubstr("no bone is named \"link3\""));
+    EXPECT_THAT(stage.world->diagnostics().at(0).message,
+                testing::HasSubstr("no bone is named \"link3\""));
 }
 
 TEST(World, CanLeaveModelsBodiesAlone) {
