@@ -121,7 +121,10 @@ public:
         zip_error_t problem;
         zip_error_init(&problem);
         zip_source_t* source = open_archive(bytes_, &problem);
-        if (source != nullptr && has_too_many_ends(source, size)) {
+        if (size == 0) {
+            // libzip would take it for a new archive, and crashes on a seek in it.
+            zip_error_set(&problem, ZIP_ER_NOZIP, 0);
+        } else if (source != nullptr && has_too_many_ends(source, size)) {
             zip_error_set(&problem, ZIP_ER_INCONS, 0);
         } else if (source != nullptr) {
             archive_.reset(zip_open_from_source(source, ZIP_RDONLY, &problem));

@@ -245,5 +245,16 @@ RC_GTEST_PROP(ZipSource, ADamagedZipNeverGivesOtherContent, (char byte)) {
     RC_ASSERT(read.value_or(content) == content);
 }
 
+TEST(Zip, CutShortAnywhereIsAnError) {
+    const Bytes whole = zip({{"a.txt", "text"}});
+    for (std::size_t size = 0; size < whole.size(); ++size) {
+        const TempFolder folder({{"cut.zip", whole.substr(0, size)}});
+        for (const auto& opened :
+             {open_zip("cut.zip", whole.substr(0, size)), open_source(folder / "cut.zip")}) {
+            EXPECT_EQ(opened ? "opened" : opened.error().pack, "cut.zip") << size;
+        }
+    }
+}
+
 } // namespace
 } // namespace cubist::test
