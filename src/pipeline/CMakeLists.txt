@@ -1,2 +1,2 @@
 cubist_sources(cubist_core absence.cpp built_in.cpp library.cpp load_models.cpp
-  pipeline_registry.cpp scan.cpp setup.cpp)
+  pack_budget.cpp pipeline_registry.cpp scan.cpp setup.cpp)

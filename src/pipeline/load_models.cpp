@@ -1,4 +1,5 @@
 #include "base/progress.hpp"
+#include "pipeline/pack_budget.hpp"
 #include "pipeline/snapshot.hpp"
 #include "resource/read_log.hpp"
 
@@ -75,6 +76,7 @@ bool load_models(Library::Snapshot& snapshot, const std::vector<ModelRequest>& r
     const bool may_keep = snapshot.setup.has_pipelines_of(earlier.setup);
     ChangeFinder changes(session.packs());
     std::vector<ModelEntry> entries(requests.size());
+    PackBudget budget(session.limits());
     std::atomic<std::size_t> unchanged = 0;
 
     const auto load = [&](std::size_t index) {
@@ -82,6 +84,11 @@ bool load_models(Library::Snapshot& snapshot, const std::vector<ModelRequest>& r
         const auto found = previous.find(request);
         const ModelEntry* old = found == previous.end() ? nullptr : &found->second;
         ModelEntry& entry = entries[index];
+        const std::string pack = session.packs().pack_of(request.key);
+        if (std::optional<Diagnostic> refusal = budget.refusal(pack)) {
+            entry.outcome = {{Error(std::move(*refusal))}, std::make_shared<ReadLog>(Reach())};
+            return;
+        }
         if (old != nullptr && may_keep && follows_from_its_files(old->outcome) &&
             !changes.has_changed(*old->outcome.reads)) {
             entry = *old;
@@ -91,6 +98,9 @@ bool load_models(Library::Snapshot& snapshot, const std::vector<ModelRequest>& r
         }
         if (!entry.outcome.model && old != nullptr && !entry.outcome.reads->missed(request.key)) {
             entry.last_good = old->model().value_or(ModelPtr());
+        }
+        if (const Result<ModelPtr> model = entry.model()) {
+            budget.charge(pack, **model);
         }
     };
     if (!run_stage(session.executor(), "Loading models", requests.size(), progress, load)) {

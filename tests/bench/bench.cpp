@@ -80,7 +80,8 @@ void Run::report(const Row& row) const {
     std::fflush(stdout);
 }
 
-void Run::report_growth(std::string_view name, int size, double (*milliseconds)(int)) const {
+void Run::report_growth(std::string_view name, int size,
+                        FunctionRef<double(int)> milliseconds) const {
     // A larger job leaves the caches, so it may take twice as long for its size.
     constexpr double target = 0.5;
     const double tenth = milliseconds(size / 10);

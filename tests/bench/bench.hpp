@@ -32,7 +32,8 @@ public:
 
     /// For work without a peer: its milliseconds at `size`, which the name's `{}` shows, beside ten
     /// times those at a tenth of it.
-    void report_growth(std::string_view name, int size, double (*milliseconds)(int)) const;
+    void report_growth(std::string_view name, int size,
+                       FunctionRef<double(int)> milliseconds) const;
 
 private:
     std::optional<std::filesystem::path> data_;

@@ -226,5 +226,25 @@ TEST(Reload, KeepsItsAtlasUntilMostOfItIsOutOfUse) {
     EXPECT_EQ(toys.library.revision(), 3U);
 }
 
+TEST(Reload, APackThatTakesTooMuchMemoryCostsOnlyItsOwnLaterModels) {
+    FileMap greedy;
+    for (int index = 0; index < 9; ++index) {
+        greedy[fmt::format("{}.toy", index)] = fmt::format("bone b texture {}.png", index / 2);
+        greedy[fmt::format("{}.png", index / 2)] = png({500, 500}, red);
+    }
+    ToyLibrary toys(greedy, {.limits = {.pack_bytes = 2'500'000},
+                             .scan = Scan::everything,
+                             .executor = make_thread_pool(1)});
+    toys.library.add_pack(make_memory_source("modest", {{"assets/z/models/a.toy", "bone a"}}));
+    for (int reload = 0; reload < 2; ++reload) {
+        const ReloadReport report = toys.library.reload();
+        EXPECT_EQ(report.failed, 4U);
+        EXPECT_THAT(lines_of(report.diagnostics),
+                    ElementsAre(testing::HasSubstr("Limits::pack_bytes")));
+        EXPECT_EQ(toys.bone_of("4.toy"), "b");
+        EXPECT_TRUE(toys.library.has_model("z:models/a.toy"));
+    }
+}
+
 } // namespace
 } // namespace cubist::test

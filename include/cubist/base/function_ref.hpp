@@ -14,12 +14,19 @@ template <class Return, class... Arguments>
 class FunctionRef<Return(Arguments...)> {
 public:
     template <class Callable>
-        requires(!std::is_same_v<Callable, FunctionRef> &&
+        requires(!std::is_same_v<Callable, FunctionRef> && !std::is_function_v<Callable> &&
                  std::is_invocable_r_v<Return, const Callable&, Arguments...>)
     FunctionRef(const Callable& callable)
-        : target_(std::addressof(callable)),
-          call_([](const void* target, Arguments... arguments) -> Return {
-              return (*static_cast<const Callable*>(target))(std::forward<Arguments>(arguments)...);
+        : target_{.object = std::addressof(callable)},
+          call_([](Target target, Arguments... arguments) -> Return {
+              return (*static_cast<const Callable*>(target.object))(
+                  std::forward<Arguments>(arguments)...);
+          }) {}
+
+    FunctionRef(Return (&function)(Arguments...))
+        : target_{.function = &function},
+          call_([](Target target, Arguments... arguments) -> Return {
+              return target.function(std::forward<Arguments>(arguments)...);
           }) {}
 
     Return operator()(Arguments... arguments) const {
@@ -27,8 +34,13 @@ public:
     }
 
 private:
-    const void* target_;
-    Return (*call_)(const void*, Arguments...);
+    union Target {
+        const void* object;
+        Return (*function)(Arguments...);
+    };
+
+    Target target_;
+    Return (*call_)(Target, Arguments...);
 };
 
 } // namespace cubist

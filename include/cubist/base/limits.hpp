@@ -4,7 +4,8 @@
 
 namespace cubist {
 
-/// The most that one file or model may ask for. Input past a limit is refused by the limit's name.
+/// The most that one file, model or pack may ask for. Input past a limit is refused by the limit's
+/// name.
 struct Limits {
     std::size_t file_bytes = std::size_t{512} << 20U;
     /// What one zip entry, or the compressed data in one file, may inflate to.
@@ -32,6 +33,9 @@ struct Limits {
     /// The work of one load, with all the files that it pulls in. A step stands for about 50
     /// nanoseconds or 16 bytes.
     std::size_t load_steps = 20'000'000;
+    /// The memory that a reload's models take, for each pack. Once it is passed, no more of that
+    /// pack's are loaded.
+    std::size_t pack_bytes = std::size_t{3} << 30U;
     /// The length of a chain of parents, or of models that name other models.
     std::size_t references = 64;
     /// The instructions that Molang's loops may repeat, for one instance in one frame.

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "cubist/model/model.hpp"
+
+#include <map>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <unordered_set>
+
+namespace cubist {
+
+/// Adds up the memory of each pack's models, because many that each pass their own limits can still
+/// fill the machine. Threads may share it.
+class PackBudget {
+public:
+    explicit PackBudget(const Limits& limits) : limit_(limits.pack_bytes) {}
+
+    /// Images and clips that models share count once. The model must outlive the budget.
+    void charge(const std::string& pack, const Model& model);
+
+    /// Why that pack may load no more, if it may not.
+    [[nodiscard]] std::optional<Diagnostic> refusal(const std::string& pack) const;
+
+private:
+    std::size_t limit_;
+    mutable std::mutex mutex_;
+    std::map<std::string, std::size_t> bytes_by_pack_;
+    std::unordered_set<const void*> charged_;
+};
+
+} // namespace cubist
