@@ -21,14 +21,22 @@ bool is_drivers(void* caller) {
            file.find("LLVM") != std::string_view::npos;
 }
 
+void* allocate(std::size_t bytes, void* caller) {
+    if (is_counting && !is_drivers(caller)) {
+        ++allocations;
+    }
+    return std::malloc(std::max<std::size_t>(bytes, 1));
+}
+
 } // namespace
 
 void* operator new(std::size_t bytes) {
-    if (is_counting && !is_drivers(__builtin_return_address(0))) {
-        ++allocations;
-    }
-    void* memory = std::malloc(std::max<std::size_t>(bytes, 1));
+    void* memory = allocate(bytes, __builtin_return_address(0));
     return memory != nullptr ? memory : throw std::bad_alloc();
+}
+
+void* operator new(std::size_t bytes, const std::nothrow_t&) noexcept {
+    return allocate(bytes, __builtin_return_address(0));
 }
 
 void operator delete(void* memory) noexcept { std::free(memory); }
