@@ -25,7 +25,7 @@ void PackInputs::refuse(const std::filesystem::path& output) const {
 
 std::filesystem::path icon_path(const std::filesystem::path& folder, const Key& key) {
     const auto root = std::filesystem::weakly_canonical(std::filesystem::absolute(folder));
-    const auto file = std::filesystem::weakly_canonical(
+    auto file = std::filesystem::weakly_canonical(
         root / fmt::format("{}/{}.png", key.name_space(), key.path()));
     if (const auto inside = file.lexically_relative(root);
         inside.empty() || *inside.begin() == "..") {

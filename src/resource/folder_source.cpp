@@ -180,8 +180,12 @@ private:
         const auto [own, other] =
             std::mismatch(folder_.begin(), folder_.end(), file.begin(), file.end());
         const auto steps_up = std::distance(own, folder_.end());
-        return steps_up == 0 || (steps_up <= 2 && is_image_or_material(file) &&
-                                 other != file.end() && is_texture_folder(*other));
+        if (steps_up == 0 || other == file.end()) {
+            return steps_up == 0;
+        }
+        const bool is_just_above = steps_up == 1 && std::next(other) == file.end();
+        return is_image_or_material(file) &&
+               (is_just_above || (steps_up <= 2 && is_texture_folder(*other)));
     }
 
     [[nodiscard]] std::optional<fs::path> find_in(const fs::path& folder,

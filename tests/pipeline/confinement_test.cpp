@@ -77,16 +77,17 @@ TEST_F(Confinement, AModelInAPackReadsNothingOutsideIt) {
 TEST_F(Confinement, ABareFileReadsItsFolderAndTheImagesOfANearbyTextureFolder) {
     for (const char* stem :
          {"a/b/c/Below/own", "a/b/Textures/near", "a/textures/mob/two", "textures/three",
-          "a/b/photo", "a/b/Pictures/photo", "a/b/work/textures/secret"}) {
+          "a/b/skin", "a/photo", "a/b/Pictures/photo", "a/b/work/textures/secret"}) {
         plant(stem);
     }
     EXPECT_EQ(reach("a/b/c", "below/OWN"), "image buffer");
+    EXPECT_EQ(reach("a/b/c", "../skin"), "image ");
     EXPECT_EQ(reach("a/b/c", "../textures/near"), "image ");
     EXPECT_EQ(reach("a/b/c", "../../textures/mob/two"), "image ");
     for (const std::string& stem : std::vector<std::string>{
-             "../../../textures/three", "../photo", "%2e%2e%2fphoto", "../Pictures/photo",
-             "../Textures/../photo", "../work/textures/secret", (disk / "a/b/photo").string(),
-             "file:" + (disk / "a/b/photo").string()}) {
+             "../../../textures/three", "../../photo", "%2e%2e%2f%2e%2e%2fphoto",
+             "../Pictures/photo", "../Textures/../../photo", "../work/textures/secret",
+             (disk / "a/photo").string(), "file:" + (disk / "a/photo").string()}) {
         EXPECT_EQ(reach("a/b/c", stem), "") << stem;
     }
 
