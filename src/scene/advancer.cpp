@@ -132,10 +132,18 @@ void Advancer::advance_task(std::size_t index, double seconds, Worker& worker) {
     Block whole(group, worker.poser, worker.thrown, &Poser::pose);
     Block staged(group, worker.poser, worker.thrown, &Poser::pose_until_physics);
     InstanceQueries queries;
+    // Instances are asked for first, and what they point to once they have arrived.
+    constexpr std::size_t far_ahead = 12;
+    std::size_t asked = task.first;
+    std::size_t followed = task.first;
     for (std::size_t i = task.first; i < task.end; ++i) {
-        prefetch(&group.states[group.ahead(i, 12)]);
-        prefetch(&group.animators[group.ahead(i, 12)]);
-        group.animators[group.ahead(i, 4)].prefetch_state();
+        for (; asked < std::min(i + far_ahead, task.end); ++asked) {
+            prefetch(&group.states[asked]);
+            prefetch(&group.animators[asked]);
+        }
+        for (; followed < std::min(i + far_ahead / 2, task.end); ++followed) {
+            group.animators[followed].prefetch_state();
+        }
         InstanceState& state = group.states[i];
         const bool moved = group.animators[i].advance(
             *group.bound, seconds, queries.of(group, i, worker.thrown), worker.fired);

@@ -21,7 +21,7 @@ namespace cubist {
         const PoseView plain{.materials = group->model().materials,
                              .textures = group->model().textures};
         for (std::size_t index = 0; index < group->size(); ++index) {
-            prefetch(&group->states[group->ahead(index, 8)]);
+            prefetch(&group->states[std::min(index + 8, group->size() - 1)]);
             const InstanceState& instance = group->states[index];
             if ((instance.backends & bit) == 0 || instance.look.tint.a == 0) {
                 continue;

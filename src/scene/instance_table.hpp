@@ -49,11 +49,6 @@ struct Group {
     [[nodiscard]] const Model& model() const { return *bound->model; }
     [[nodiscard]] std::size_t size() const { return states.size(); }
 
-    /// The instance that many later, or the last.
-    [[nodiscard]] std::size_t ahead(std::size_t index, std::size_t steps) const {
-        return std::min(index + steps, size() - 1);
-    }
-
     [[nodiscard]] std::span<Affine> palette(std::size_t index) {
         const std::size_t matrices = model().skeleton.palette_size();
         return {palettes.data() + index * matrices, matrices};

@@ -86,6 +86,7 @@ public:
             or_throw(scene.add_to_renderer(last, renderer));
             if (index == 0) {
                 or_throw(renderer.draw(scene, camera_));
+                canvas_.finish();
                 heap_before = heap_bytes();
             }
         }
@@ -205,8 +206,14 @@ void undrawn_crowd_rows(const Run& run) {
     for (unsigned seed = 0; seed < 200; ++seed) {
         models.push_back(make_figure({.seed = seed}));
     }
-    run.report({"crowd of 10,000 of 200 models, wall time a frame",
-                stage.run_cubist(models, "move", 40, 10).wall, one_model.wall,
+    // In turns, so that a busy moment of the machine falls on both.
+    double one = 1e9;
+    double many = 1e9;
+    for (int round = 0; round < 8; ++round) {
+        one = std::min(one, stage.run_cubist({&figure, 1}, "move", 8, 10).wall);
+        many = std::min(many, stage.run_cubist(models, "move", 8, 10).wall);
+    }
+    run.report({"crowd of 10,000 of 200 models, wall time a frame", many, one,
                 "cubist with one model", "ms", 0.667});
 
     if (run.data()) {

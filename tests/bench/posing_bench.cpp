@@ -14,7 +14,7 @@ void posing_row(const Run& run, int keys, double target) {
     constexpr int joints = 64;
     constexpr int instances = 200;
     constexpr int frames = 60;
-    constexpr int repeats = 15;
+    constexpr int rounds = 30;
     constexpr double step = 1.0 / 60;
     const auto start_of = [](int index) { return index * 0.618034; };
     const ModelPtr model = make_figure({.bones = joints, .keys = keys, .quaternions = true});
@@ -26,16 +26,16 @@ void posing_row(const Run& run, int keys, double target) {
         last = or_throw(scene.create_instance(model));
         or_throw(scene.play(last, "move", {.start = start_of(index)}));
     }
-    const double ours = best_milliseconds(repeats, [&] {
+    const auto our_round = [&] {
         for (int frame = 0; frame < frames; ++frame) {
             scene.advance(step);
         }
-    });
+    };
 
     PlainPoser poser(*model, *model->find_clip("move"));
     double time = 0;
     glm::mat4 tip(1);
-    const double plain = best_milliseconds(repeats, [&] {
+    const auto plain_round = [&] {
         for (int frame = 0; frame < frames; ++frame) {
             time += step;
             for (int index = 0; index < instances; ++index) {
@@ -43,7 +43,14 @@ void posing_row(const Run& run, int keys, double target) {
                 benchmark::DoNotOptimize(tip);
             }
         }
-    });
+    };
+    // In turns, so that a busy moment of the machine falls on both.
+    double ours = 1e9;
+    double plain = 1e9;
+    for (int round = 0; round < rounds; ++round) {
+        ours = std::min(ours, best_milliseconds(1, our_round));
+        plain = std::min(plain, best_milliseconds(1, plain_round));
+    }
     require_agreement(or_throw(scene.pose(last)).palette.back().translation().y, tip[3].y, 2e-4,
                       "the tip's height");
 
