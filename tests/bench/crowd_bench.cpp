@@ -5,6 +5,7 @@
 #include "bench/scene_graph_crowd.hpp"
 #include "cubist/gl/canvas.hpp"
 #include "cubist/gl/headless.hpp"
+#include "cubist/scene/draw_list.hpp"
 #include "cubist/scene/scene.hpp"
 
 #include <malloc.h>
@@ -58,8 +59,6 @@ public:
         double time = 0;
         double last_bone_height = 0;
         double covered_pixels = 0;
-        /// What the instances took, the driver's buffers included.
-        double heap_bytes = 0;
     };
 
     CrowdStage() {
@@ -79,16 +78,10 @@ public:
         gl::Renderer renderer = or_throw(gl::Renderer::create(gl::HeadlessContext::load));
         Scene scene(library_);
         Instance last;
-        double heap_before = 0;
         for (std::size_t index = 0; index < crowd_size; ++index) {
             last = or_throw(scene.create_instance(models[index % models.size()], places_[index]));
             or_throw(scene.play(last, clip, {.start = start_of(index), .loop = LoopMode::loop}));
             or_throw(scene.add_to_renderer(last, renderer));
-            if (index == 0) {
-                or_throw(renderer.draw(scene, camera_));
-                canvas_.finish();
-                heap_before = heap_bytes();
-            }
         }
         const FrameCost cost = frame_cost(runs, frames, [&] {
             or_throw(scene.advance(crowd_step));
@@ -98,9 +91,8 @@ public:
             require_agreement(static_cast<double>(stats.instances), crowd_size, 0,
                               "the number drawn");
         });
-        ending_ = {scene.time(), or_throw(scene.pose(last)).palette.back().translation().y, 0,
-                   heap_bytes() - heap_before};
-        ending_.covered_pixels = covered_pixels(canvas_.read());
+        ending_ = {scene.time(), or_throw(scene.pose(last)).palette.back().translation().y,
+                   covered_pixels(canvas_.read())};
         return cost;
     }
 
@@ -196,8 +188,6 @@ void undrawn_crowd_rows(const Run& run) {
     CrowdStage stage;
     const ModelPtr figure = make_figure({});
     const FrameCost one_model = compare_crowd(run, stage, "figures", figure, "move");
-    run.report({"memory of an animated, drawn instance with 12 bones",
-                stage.ending().heap_bytes / crowd_size, 2048, "the budget", "B", 1});
     run.report({"crowd of 10,000 figures, CPU time a frame", one_model.cpu,
                 stage.run_scene_graph(*figure, *figure->find_clip("move"), 8, false).cpu,
                 scene_graph_name, "ms", 50});
@@ -232,6 +222,26 @@ void drawn_crowd_rows(const Run& run) {
                 scene_graph_name, "ms", 1.5});
 }
 
+/// All that a scene and a draw list take from the heap, their room to grow included.
+void memory_row(const Run& run) {
+    const ModelPtr figure = make_figure({});
+    Library library({.executor = make_thread_pool(1)});
+    const Backend backend;
+    const double before = heap_bytes();
+    Scene scene(library);
+    for (std::size_t index = 0; index < crowd_size; ++index) {
+        const Instance instance = or_throw(scene.create_instance(figure));
+        or_throw(scene.play(instance, "move"));
+        or_throw(scene.add_to_renderer(instance, backend));
+    }
+    or_throw(scene.advance(crowd_step));
+    DrawList list;
+    list.gather(scene, backend, Camera::looking_at({0, 0, 9}, {}, 1));
+    run.report({"memory of an animated instance with 12 bones",
+                (heap_bytes() - before) / crowd_size, 2048, "the budget", "B", 1});
+}
+
+const Registration memory_registration("crowd_memory", memory_row);
 const Registration undrawn_registration("crowd_undrawn", undrawn_crowd_rows);
 const Registration drawn_registration("crowd_drawn", drawn_crowd_rows);
 
