@@ -224,10 +224,13 @@ constexpr auto all_targets = std::to_array<Target>({{"bbmodel", load_models},
 /// The standard library's own words mean that a check is missing.
 bool is_explained(const Diagnostic& problem) {
     const std::string_view message = problem.message;
-    const bool is_internal = std::ranges::any_of(
-        std::array{"vector::", "basic_string", "map::at", "_Map_base", "bad optional",
-                   "std::", "cannot create std::", "out of memory"},
-        [message](std::string_view words) { return message.starts_with(words); });
+    // Such a message starts with a name from the file.
+    const bool is_internal =
+        !message.ends_with("no such file") &&
+        std::ranges::any_of(
+            std::array{"vector::", "basic_string", "map::at", "_Map_base", "bad optional",
+                       "std::", "cannot create std::", "out of memory"},
+            [message](std::string_view words) { return message.starts_with(words); });
     return !message.empty() && !is_internal && !(problem.file.empty() && problem.pack.empty());
 }
 

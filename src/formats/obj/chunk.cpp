@@ -52,7 +52,7 @@ std::size_t read_numbers(std::string_view words, std::span<float> numbers) {
         const char* end = std::find_if_not(words.data(), last,
                                            [](char letter) { return is_part_of_number(letter); });
         double number = 0;
-        if ((end != last && !is_blank(*end)) ||
+        if ((end != last && !is_blank(*end)) || has_huge_exponent({words.data(), end}) ||
             !tinyobj::tryParseDouble(words.data(), end, &number) ||
             !(std::abs(number) <= std::numeric_limits<float>::max())) {
             return count;

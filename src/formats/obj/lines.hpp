@@ -57,4 +57,11 @@ private:
     std::uint32_t lines_read_ = 0;
 };
 
+/// tinyobjloader adds up an exponent's digits in an `int`, which so many would overflow.
+[[nodiscard]] inline bool has_huge_exponent(std::string_view word) {
+    constexpr std::size_t most_digits = 9;
+    return word.size() > most_digits + 1 &&
+           word.find_first_of("eE") < word.size() - most_digits - 1;
+}
+
 } // namespace cubist::obj

@@ -29,7 +29,8 @@ std::string_view usual_spelling(std::string_view keyword) {
 
 bool is_float(std::string_view word) {
     const std::optional<double> number = parse_number(word);
-    return number && std::abs(*number) <= std::numeric_limits<float>::max();
+    return number && !has_huge_exponent(word) &&
+           std::abs(*number) <= std::numeric_limits<float>::max();
 }
 
 /// Takes up to three numbers from `words`, and gives three. Without a `filler`, the last repeats.

@@ -408,5 +408,21 @@ RC_GTEST_PROP(ObjBadInput, DamageGivesAModelOrNamesTheFile, (bool in_library, ch
     RC_ASSERT(is_sound);
 }
 
+TEST(ObjBadInput, AnExponentThatNoIntHoldsIsNoNumber) {
+    const auto first_x = [](const std::string& number) {
+        const Key key = "a:models/m.obj";
+        const LoadOutcome outcome =
+            try_load({{key, "v " + number + " 0 0\nv 0 1 0\nv 0 0 1\nf 1 2 3"}}, key);
+        return outcome.model.map(
+            [](const ModelPtr& model) { return model->mesh.vertices[0].position.x; });
+    };
+    EXPECT_EQ(first_x("5.0000000000e-000001"), 0.5F);
+    for (const char* number : {"1e2147483648", "1e-2147483648", "0E4294967297"}) {
+        const Result<float> x = first_x(number);
+        ASSERT_FALSE(x) << number;
+        EXPECT_EQ(x.error().place, "line 1");
+    }
+}
+
 } // namespace
 } // namespace cubist::test
