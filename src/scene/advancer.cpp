@@ -132,6 +132,7 @@ void Advancer::advance_task(std::size_t index, double seconds, Worker& worker) {
     Block whole(group, worker.poser, worker.thrown, &Poser::pose);
     Block staged(group, worker.poser, worker.thrown, &Poser::pose_until_physics);
     InstanceQueries queries;
+    TaskEvents& events = events_by_task_[index];
     // Instances are asked for first, and what they point to once they have arrived.
     constexpr std::size_t far_ahead = 12;
     std::size_t asked = task.first;
@@ -146,12 +147,12 @@ void Advancer::advance_task(std::size_t index, double seconds, Worker& worker) {
         }
         InstanceState& state = group.states[i];
         const bool moved = group.animators[i].advance(
-            *group.bound, seconds, queries.of(group, i, worker.thrown), worker.fired);
-        for (FiredEvent& fired : worker.fired) {
-            events_by_task_[index].push_back({state.handle, std::move(fired.event), fired.source,
-                                              static_cast<float>(fired.seconds_ago)});
+            *group.bound, seconds, queries.of(group, i, worker.thrown), events.of_one_instance);
+        for (FiredEvent& fired : events.of_one_instance) {
+            events.all.push_back({state.handle, std::move(fired.event), fired.source,
+                                  static_cast<float>(fired.seconds_ago)});
         }
-        worker.fired.clear();
+        events.of_one_instance.clear();
 
         state.is_stale = state.is_stale || moved;
         if (is_due(state, seconds)) {
@@ -201,9 +202,9 @@ Result<void> Advancer::advance(const InstanceTable& table, double seconds, PoseS
     run_tasks(executor,
               [&](std::size_t index, Worker& worker) { advance_task(index, seconds, worker); });
     events.clear();
-    for (std::vector<Event>& fired : events_by_task_) {
-        std::ranges::move(fired, std::back_inserter(events));
-        fired.clear();
+    for (TaskEvents& fired : events_by_task_) {
+        std::ranges::move(fired.all, std::back_inserter(events));
+        fired.all.clear();
     }
     Result<void> outcome =
         stage != nullptr ? run_stage(table, seconds, *stage, executor) : Result<void>();

@@ -27,9 +27,14 @@ private:
         std::size_t end = 0;
     };
 
+    /// Kept by task and not by thread, so that when it grows does not depend on timing.
+    struct TaskEvents {
+        std::vector<FiredEvent> of_one_instance;
+        std::vector<Event> all;
+    };
+
     struct alignas(64) Worker {
         Poser poser;
-        std::vector<FiredEvent> fired;
         /// What a query threw.
         std::exception_ptr thrown;
     };
@@ -42,7 +47,7 @@ private:
                                          PoseStage& stage, Executor& executor);
 
     std::vector<Task> tasks_;
-    std::vector<std::vector<Event>> events_by_task_;
+    std::vector<TaskEvents> events_by_task_;
     std::vector<Worker> workers_ = std::vector<Worker>(1);
     std::vector<StagePose> staged_;
 };

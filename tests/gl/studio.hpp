@@ -42,6 +42,9 @@ class Studio : public testing::Test {
 protected:
     static constexpr int side = 64;
 
+    explicit Studio(std::shared_ptr<Executor> executor = nullptr)
+        : library({.scan = Scan::nothing, .executor = std::move(executor)}) {}
+
     [[nodiscard]] static gl::Renderer make_renderer(const gl::RendererOptions& options = {});
     [[nodiscard]] static gl::Canvas make_canvas(int samples = 1);
     [[nodiscard]] static Camera front_camera();
@@ -62,7 +65,7 @@ protected:
     gl::HeadlessContext context = or_throw(gl::HeadlessContext::create());
     gl::Canvas canvas = make_canvas();
     gl::Renderer renderer = make_renderer();
-    Library library{{.scan = Scan::nothing}};
+    Library library;
     Scene scene{library};
     Camera camera = front_camera();
     glm::vec4 background{0};

@@ -45,7 +45,27 @@ void operator delete(void* memory, std::size_t) noexcept { std::free(memory); }
 namespace cubist::test {
 namespace {
 
-using Allocation = Studio;
+/// Runs tasks on the calling thread, and starts each job at another task than the last round did,
+/// as threads that wake in another order would.
+struct ShiftingExecutor final : Executor {
+    [[nodiscard]] std::size_t concurrency() const override { return 4; }
+    void run(std::size_t count, FunctionRef<void(std::size_t)> task) override {
+        for (std::size_t index = 0; index < count; ++index) {
+            task((index + round) % count);
+        }
+    }
+
+    std::size_t round = 0;
+};
+
+class Allocation : public Studio {
+protected:
+    explicit Allocation(
+        const std::shared_ptr<ShiftingExecutor>& shifting = std::make_shared<ShiftingExecutor>())
+        : Studio(shifting), executor(*shifting) {}
+
+    ShiftingExecutor& executor;
+};
 
 int allocations_in(FunctionRef<void()> work) {
     allocations = 0;
@@ -83,8 +103,16 @@ TEST_F(Allocation, ASteadyFrameOfTheBundledModelsHasNone) {
         }
     };
     EXPECT_GT(allocations_in(frames), 0);
+    ++executor.round;
     EXPECT_EQ(allocations_in(frames), 0);
     EXPECT_GT(stats.instances, 300);
+}
+
+TEST(ThreadPool, RunsAJobWithoutAllocating) {
+    const std::shared_ptr<Executor> pool = make_thread_pool(4);
+    std::atomic<std::size_t> sum = 0;
+    EXPECT_EQ(allocations_in([&] { pool->run(100, [&](std::size_t index) { sum += index; }); }), 0);
+    EXPECT_EQ(sum, 4950);
 }
 
 } // namespace
