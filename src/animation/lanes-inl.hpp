@@ -54,6 +54,52 @@ HWY_INLINE void store_quads(const Quads& quads, float* first) {
     hn::StoreU(rows.w, tag, first + 3 * width);
 }
 
+/// Fills a vector from groups of four floats that lie `stride` floats apart.
+/// The operations on halves are unqualified, because the scalar target lacks them.
+template <class Tag>
+HWY_INLINE hn::Vec<Tag> load_spaced(Tag lanes, const float* first, std::size_t stride) {
+    if constexpr (hn::MaxLanes(Tag()) <= 4) {
+        return hn::LoadU(lanes, first);
+    } else {
+        constexpr hn::Half<Tag> half;
+        return Combine(lanes, load_spaced(half, first + hn::MaxLanes(half) / 4 * stride, stride),
+                       load_spaced(half, first, stride));
+    }
+}
+
+template <class Tag>
+HWY_INLINE void store_spaced(hn::Vec<Tag> values, Tag lanes, float* first, std::size_t stride) {
+    if constexpr (hn::MaxLanes(Tag()) <= 4) {
+        hn::StoreU(values, lanes, first);
+    } else {
+        constexpr hn::Half<Tag> half;
+        store_spaced(LowerHalf(half, values), half, first, stride);
+        store_spaced(UpperHalf(half, values), half, first + hn::MaxLanes(half) / 4 * stride,
+                     stride);
+    }
+}
+
+/// Where the floats for one of a `Quads`' four vectors begin.
+constexpr std::size_t spaced_start(std::size_t vector, std::size_t stride) {
+    return vector * width / 4 * stride + vector * width % 4;
+}
+
+/// `load_quads` for vectors that lie `stride` floats apart.
+HWY_INLINE Quads load_quads(const float* first, std::size_t stride) {
+    return transposed({load_spaced(tag, first, stride),
+                       load_spaced(tag, first + spaced_start(1, stride), stride),
+                       load_spaced(tag, first + spaced_start(2, stride), stride),
+                       load_spaced(tag, first + spaced_start(3, stride), stride)});
+}
+
+HWY_INLINE void store_quads(const Quads& quads, float* first, std::size_t stride) {
+    const Quads rows = transposed(quads);
+    store_spaced(rows.x, tag, first, stride);
+    store_spaced(rows.y, tag, first + spaced_start(1, stride), stride);
+    store_spaced(rows.z, tag, first + spaced_start(2, stride), stride);
+    store_spaced(rows.w, tag, first + spaced_start(3, stride), stride);
+}
+
 HWY_INLINE Floats dot(const Quads& a, const Quads& b) {
     return hn::MulAdd(a.x, b.x, hn::MulAdd(a.y, b.y, a.z * b.z));
 }

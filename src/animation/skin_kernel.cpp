@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cstring>
 
 // clang-format off
 #undef HWY_TARGET_INCLUDE
@@ -33,74 +32,64 @@ HWY_INLINE Quads carry_normals(const Quads& top, const Quads& middle, const Quad
             hn::IfThenElse(has_direction, turned.z * factor, normal.z), normal.w};
 }
 
-/// Vertices and their matrices, one array for each four numbers, as lanes load them.
-struct Block {
-    using Vectors = std::array<glm::vec4, block_size>;
-    std::array<Vectors, 3> rows;
-    /// The position and normal.x.
-    Vectors fronts;
-    /// The rest of the normal, and the UV.
-    Vectors backs;
-};
+constexpr std::size_t vertex_floats = 8;
+static_assert(sizeof(Vertex) == vertex_floats * sizeof(float) && offsetof(Vertex, normal) == 12);
 
-static_assert(sizeof(Vertex) == 2 * sizeof(glm::vec4) && offsetof(Vertex, normal) == 12);
-
-/// Sums the first `Count` matrices into place `index` of the block.
+/// Sums the first `Count` of a vertex's matrices.
 template <int Count>
-HWY_INLINE void blend(const Affine* palette, const SkinWeights& skin, Block& block,
-                      std::size_t index) {
-    constexpr hn::CappedTag<float, 4> quad;
-
+HWY_INLINE void blend(const WideMatrix* palette, const SkinWeights& skin, WideMatrix& sum) {
 #pragma GCC unroll 3
-    for (std::size_t at = 0; at < 12; at += hn::MaxLanes(quad)) {
-        auto sum = hn::Zero(quad);
+    for (std::size_t at = 0; at < 12; at += width) {
+        Floats part = hn::Zero(tag);
 #pragma GCC unroll 4
         for (int slot = 0; slot < Count; ++slot) {
-            const float* numbers = &palette[skin.matrices[slot]].rows[at / 4].x + at % 4;
-            sum = hn::MulAdd(hn::Set(quad, skin.weights[slot]), hn::LoadU(quad, numbers), sum);
+            const float* numbers = palette[skin.matrices[slot]].numbers.data() + at;
+            part = hn::MulAdd(splat(skin.weights[slot]), hn::Load(tag, numbers), part);
         }
-        hn::StoreU(sum, quad, &block.rows[at / 4][index].x + at % 4);
+        hn::Store(part, tag, sum.numbers.data() + at);
     }
 }
 
-HWY_INLINE void carry_lanes(Block& block, std::size_t first) {
-    const Quads top = load_quads(&block.rows[0][first].x);
-    const Quads middle = load_quads(&block.rows[1][first].x);
-    const Quads bottom = load_quads(&block.rows[2][first].x);
-    const Quads front = load_quads(&block.fronts[first].x);
-    const Quads back = load_quads(&block.backs[first].x);
+/// Moves `width` vertices, each by its own matrix.
+HWY_INLINE void carry_lanes(const WideMatrix* matrices, const Vertex* from, Vertex* to) {
+    constexpr std::size_t matrix_floats = sizeof(WideMatrix) / sizeof(float);
+    const Quads top = load_quads(&matrices->numbers[0], matrix_floats);
+    const Quads middle = load_quads(&matrices->numbers[4], matrix_floats);
+    const Quads bottom = load_quads(&matrices->numbers[8], matrix_floats);
+    // The position and normal.x, and then the rest of the normal and the UV.
+    const Quads front = load_quads(&from->position.x, vertex_floats);
+    const Quads back = load_quads(&from->normal.y, vertex_floats);
     const Quads normal = carry_normals(top, middle, bottom, {front.w, back.x, back.y, back.z});
     store_quads({dot(top, front) + top.w, dot(middle, front) + middle.w,
                  dot(bottom, front) + bottom.w, normal.x},
-                &block.fronts[first].x);
-    store_quads({normal.y, normal.z, back.z, back.w}, &block.backs[first].x);
+                &to->position.x, vertex_floats);
+    store_quads({normal.y, normal.z, back.z, back.w}, &to->normal.y, vertex_floats);
 }
 
 } // namespace
 
-void skin_in_lanes(std::span<const Affine> palette, std::span<const SkinWeights> weights,
-                   std::span<Vertex> vertices) {
-    constexpr std::size_t half = sizeof(glm::vec4);
-    alignas(64) Block block{};
-    for (std::size_t first = 0; first < vertices.size(); first += block_size) {
-        const std::size_t count = std::min(block_size, vertices.size() - first);
-        auto* bytes = reinterpret_cast<char*>(&vertices[first]);
+void skin_in_lanes(std::span<const WideMatrix> palette, std::span<const SkinWeights> weights,
+                   const Vertex* from, Vertex* to) {
+    std::array<WideMatrix, block_size> matrices{};
+    for (std::size_t first = 0; first < weights.size(); first += block_size) {
+        const std::size_t count = std::min(block_size, weights.size() - first);
         for (std::size_t i = 0; i < count; ++i) {
             const SkinWeights& skin = weights[first + i];
             if (skin.weights.z == 0 && skin.weights.w == 0) {
-                blend<2>(palette.data(), skin, block, i);
+                blend<2>(palette.data(), skin, matrices[i]);
             } else {
-                blend<4>(palette.data(), skin, block, i);
+                blend<4>(palette.data(), skin, matrices[i]);
             }
-            std::memcpy(&block.fronts[i].x, bytes + 2 * i * half, half);
-            std::memcpy(&block.backs[i].x, bytes + (2 * i + 1) * half, half);
         }
-        for (std::size_t i = 0; i < count; i += width) {
-            carry_lanes(block, i);
+        std::size_t done = 0;
+        for (; done + width <= count; done += width) {
+            carry_lanes(&matrices[done], from + first + done, to + first + done);
         }
-        for (std::size_t i = 0; i < count; ++i) {
-            std::memcpy(bytes + 2 * i * half, &block.fronts[i].x, half);
-            std::memcpy(bytes + (2 * i + 1) * half, &block.backs[i].x, half);
+        if (done < count) {
+            std::array<Vertex, width> last;
+            std::copy(from + first + done, from + first + count, last.begin());
+            carry_lanes(&matrices[done], last.data(), last.data());
+            std::copy_n(last.begin(), count - done, to + first + done);
         }
     }
 }
@@ -113,9 +102,9 @@ namespace cubist {
 
 HWY_EXPORT(skin_in_lanes);
 
-void skin_linearly(std::span<const Affine> palette, std::span<const SkinWeights> weights,
-                   std::span<Vertex> vertices) {
-    HWY_DYNAMIC_DISPATCH(skin_in_lanes)(palette, weights, vertices);
+void skin_linearly(std::span<const WideMatrix> palette, std::span<const SkinWeights> weights,
+                   const Vertex* from, Vertex* to) {
+    HWY_DYNAMIC_DISPATCH(skin_in_lanes)(palette, weights, from, to);
 }
 
 } // namespace cubist

@@ -7,6 +7,12 @@
 namespace cubist {
 namespace {
 
+/// The vertices from `first` up to `end`.
+struct VertexRun {
+    std::size_t first = 0;
+    std::size_t end = 0;
+};
+
 /// The skins' view of a palette: rotations are taken out once a matrix, not once a vertex.
 class Skinner {
 public:
@@ -14,6 +20,9 @@ public:
         : mesh_(mesh), palette_(palette) {
         for (std::size_t i = 0; !mesh.blends.empty() && i < palette.size(); ++i) {
             rotations_.push_back(palette[i].rotation());
+        }
+        if (!mesh.weights.empty()) {
+            wide_palette_ = std::vector<WideMatrix>(palette.begin(), palette.end());
         }
     }
 
@@ -33,13 +42,37 @@ public:
         }
     }
 
+    /// Both spans are of the whole mesh, and may be the same.
+    void carry(VertexRun run, std::span<const Vertex> from, std::span<Vertex> to) const {
+        if (mesh_.weights.empty()) {
+            for (std::size_t index = run.first; index < run.end; ++index) {
+                to[index] = carry(index, from[index]);
+            }
+            return;
+        }
+        // Few vertices are anything but linear, so all go through the kernel and those are
+        // replaced.
+        std::vector<std::pair<std::size_t, Vertex>> others;
+        for (std::size_t index = run.first; !mesh_.blends.empty() && index < run.end; ++index) {
+            if (mesh_.blends[index].method != SkinMethod::linear) {
+                others.emplace_back(index, carry(index, from[index]));
+            }
+        }
+        skin_linearly(wide_palette_,
+                      std::span(mesh_.weights).subspan(run.first, run.end - run.first),
+                      from.data() + run.first, to.data() + run.first);
+        for (const auto& [index, vertex] : others) {
+            to[index] = vertex;
+        }
+    }
+
+private:
     [[nodiscard]] Vertex carry(std::size_t index, const Vertex& vertex) const {
         const Affine own = matrix(index);
         return {own.point(vertex.position),
                 normalize_or(own.normal_matrix() * vertex.normal, vertex.normal), vertex.uv};
     }
 
-private:
     [[nodiscard]] Affine linear(const SkinWeights& skin) const {
         Affine sum{{}};
         for (glm::length_t i = 0; i < 4; ++i) {
@@ -74,23 +107,37 @@ private:
 
     const FlatMesh& mesh_;
     std::span<const Affine> palette_;
+    std::vector<WideMatrix> wide_palette_;
     std::vector<glm::quat> rotations_;
 };
 
-void morph_vertices(const Model& model, std::span<const float> weights,
-                    std::span<Vertex> vertices) {
-    for (std::size_t morph = 0; morph < weights.size(); ++morph) {
-        const float weight = weights[morph];
-        if (weight == 0) {
-            continue;
+/// Writes the shortest run that holds every morphed vertex. A face is a small part of a body.
+VertexRun morph_vertices(const Model& model, std::span<const float> weights,
+                         std::span<Vertex> morphed) {
+    const auto each_offset = [&](auto visit) {
+        for (std::size_t morph = 0; morph < weights.size(); ++morph) {
+            if (const float weight = weights[morph]; weight != 0) {
+                for (const VertexOffset& offset : model.morphs[morph].vertices) {
+                    visit(offset, weight);
+                }
+            }
         }
-        for (const VertexOffset& offset : model.morphs[morph].vertices) {
-            Vertex& vertex = vertices[offset.vertex];
-            vertex.position += weight * offset.position;
-            vertex.normal += weight * offset.normal;
-            vertex.uv += weight * offset.uv;
-        }
-    }
+    };
+    VertexRun run{morphed.size(), 0};
+    each_offset([&run](const VertexOffset& offset, float) {
+        run = {std::min<std::size_t>(run.first, offset.vertex),
+               std::max(run.end, std::size_t{offset.vertex} + 1)};
+    });
+    run.first = std::min(run.first, run.end);
+    std::copy_n(model.mesh.vertices.data() + run.first, run.end - run.first,
+                morphed.data() + run.first);
+    each_offset([morphed](const VertexOffset& offset, float weight) {
+        Vertex& vertex = morphed[offset.vertex];
+        vertex.position += weight * offset.position;
+        vertex.normal += weight * offset.normal;
+        vertex.uv += weight * offset.uv;
+    });
+    return run;
 }
 
 bool is_hidden(const Model& model, const PoseView& pose, std::uint32_t vertex) {
@@ -102,28 +149,12 @@ bool is_hidden(const Model& model, const PoseView& pose, std::uint32_t vertex) {
 } // namespace
 
 void skin_vertices(const Model& model, const PoseView& pose, std::span<Vertex> posed) {
-    std::ranges::copy(model.mesh.vertices, posed.begin());
-    morph_vertices(model, pose.morph_weights, posed);
     const FlatMesh& mesh = model.mesh;
+    const VertexRun morphed = morph_vertices(model, pose.morph_weights, posed);
     const Skinner skinner(mesh, pose.palette);
-    if (mesh.weights.empty()) {
-        for (std::size_t index = 0; index < posed.size(); ++index) {
-            posed[index] = skinner.carry(index, posed[index]);
-        }
-        return;
-    }
-
-    // Few vertices are anything but linear, so all go through the kernel and those are replaced.
-    std::vector<std::pair<std::size_t, Vertex>> others;
-    for (std::size_t index = 0; index < mesh.blends.size(); ++index) {
-        if (mesh.blends[index].method != SkinMethod::linear) {
-            others.emplace_back(index, skinner.carry(index, posed[index]));
-        }
-    }
-    skin_linearly(pose.palette, mesh.weights, posed);
-    for (const auto& [index, vertex] : others) {
-        posed[index] = vertex;
-    }
+    skinner.carry({0, morphed.first}, mesh.vertices, posed);
+    skinner.carry(morphed, posed, posed);
+    skinner.carry({morphed.end, mesh.vertices.size()}, mesh.vertices, posed);
 }
 
 FlatMesh posed_mesh(const Model& model, const PoseView& pose) {

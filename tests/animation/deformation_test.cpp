@@ -74,6 +74,28 @@ TEST(Morphs, MoveVerticesAndUvsBeforeSkinning) {
     EXPECT_THAT(posed.uv, is_near(rest.uv + glm::vec2(0.5F, 0)));
 }
 
+TEST(Morphs, LeaveTheWeightedVerticesAroundThemAsTheyAre) {
+    Model model;
+    model.skeleton.bones = {{"raised", no_bone, {.position = {0, 1, 0}}}};
+    for (int index = 0; index < 100; ++index) {
+        model.mesh.vertices.push_back({{index, 0, 0}});
+    }
+    model.mesh.weights.resize(100);
+    model.morphs = {{.name = "dent", .vertices = {{61, {0, 0, 2}}, {23, {0, 0, 2}}}}};
+    const ModelPtr dented = frozen(model);
+    const Pose pose = pose_of(dented);
+    PoseView view = pose.view();
+    const std::array weights{0.5F};
+    view.morph_weights = weights;
+
+    std::vector<Vertex> posed(120, {glm::vec3(-7)});
+    skin_vertices(*dented, view, posed);
+    for (int index = 0; index < 100; ++index) {
+        EXPECT_THAT(posed[index].position, is_near(index, 1, index == 23 || index == 61 ? 1 : 0));
+    }
+    EXPECT_THAT(posed[100].position, is_near(-7, -7, -7));
+}
+
 TEST(Morphs, MoveAndTurnBones) {
     const Pose pose = morphed({{.bones = {{0, {2, 0, 0}, rotation_zyx({0, 1, 0})}}}}, 0.5F);
     EXPECT_THAT(pose.palette[0], is_near(Affine::compose({1, 0, 0}, rotation_zyx({0, 0.5F, 0}))));

@@ -19,8 +19,9 @@ RC_GTEST_PROP(SkinKernel, AgreesWithPlainMatricesAtAnyCount, ()) {
         weights.push_back({{i % 3, 0, 2, 0},
                            i % 2 == 0 ? glm::vec4(1, 0, 0, 0) : glm::vec4(0.1F, 0.6F, 0.1F, 0.2F)});
     }
-    std::vector<Vertex> posed = vertices;
-    skin_linearly(palette, weights, posed);
+    std::vector<Vertex> posed(count);
+    skin_linearly(std::vector<WideMatrix>(palette.begin(), palette.end()), weights, vertices.data(),
+                  posed.data());
 
     for (std::size_t i = 0; i < count; ++i) {
         glm::mat4 sum(0);
