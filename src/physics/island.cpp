@@ -1,5 +1,8 @@
 #include "physics/island.hpp"
 
+#include "physics/joint_solver.hpp"
+#include "physics/near_pairs.hpp"
+
 #include <algorithm>
 
 namespace cubist::physics {
@@ -113,6 +116,7 @@ struct Island::Simulation {
     explicit Simulation(std::size_t bodies) : configuration(pools_for(bodies)) {
         filter.pairs = broadphase.getOverlappingPairCache();
         world.getPairCache()->setOverlapFilterCallback(&filter);
+        dispatcher.setNearCallback(find_contacts);
         world.setGravity({0, 0, 0});
         // Each strand is solved by itself, and only until its speeds change by 2 mm/s in a pass.
         world.getSolverInfo().m_minimumSolverBatchSize = 1;
@@ -125,7 +129,7 @@ struct Island::Simulation {
     btCollisionDispatcher dispatcher{&configuration};
     PairFilter filter;
     btDbvtBroadphase broadphase;
-    btSequentialImpulseConstraintSolver solver;
+    JointSolver solver;
     /// It outlives the world, which lets go of it when it ends.
     std::deque<Scenery> scenery;
     SteppedWorld world{&dispatcher, &broadphase, &solver, &configuration};

@@ -24,32 +24,6 @@ float angle_of(float sine, float cosine) {
     return tangent * (1 - square * (1.0F / 3 - square * (1.0F / 5 - square / 7)));
 }
 
-/// Fills in the solver's rows, one after another.
-struct RowWriter {
-    btTypedConstraint::btConstraintInfo2& info;
-    /// From each body's centre to the joint.
-    const btVector3& arm_a;
-    const btVector3& arm_b;
-    int row = 0;
-
-    /// Asks for a speed about or along a direction, with an impulse between `least` and `most`.
-    void add(bool turns, const btVector3& direction, float speed, float least, float most) {
-        const btVector3 along = turns ? btVector3(0, 0, 0) : direction;
-        const btVector3 about_a = turns ? direction : arm_a.cross(direction);
-        const btVector3 about_b = turns ? direction : arm_b.cross(direction);
-        for (int i = 0; i < 3; ++i) {
-            info.m_J1linearAxis[row + i] = -along[i];
-            info.m_J2linearAxis[row + i] = along[i];
-            info.m_J1angularAxis[row + i] = -about_a[i];
-            info.m_J2angularAxis[row + i] = about_b[i];
-        }
-        info.m_constraintError[row] = speed;
-        info.m_lowerLimit[row] = least;
-        info.m_upperLimit[row] = most;
-        row += info.rowskip;
-    }
-};
-
 } // namespace
 
 SixAxisJoint::SixAxisJoint(const Constraint& definition, btRigidBody& a, btRigidBody& b,
@@ -146,7 +120,7 @@ void SixAxisJoint::measure_cone(const btMatrix3x3& a, const btMatrix3x3& b) {
     swing.most = 1 / glm::length(glm::vec2(about.y, about.z) / *cone_);
 }
 
-[[gnu::flatten]] void SixAxisJoint::getInfo1(btConstraintInfo1* info) {
+void SixAxisJoint::measure() {
     const btTransform a = m_rbA.getCenterOfMassTransform() * frame_in_a_;
     const btTransform b = m_rbB.getCenterOfMassTransform() * frame_in_b_;
     measure_moves(a, b);
@@ -159,34 +133,34 @@ void SixAxisJoint::measure_cone(const btMatrix3x3& a, const btMatrix3x3& b) {
     for (Axis& turn : std::span(axes_).first(3)) {
         turn.note_near_limit(turn.direction.dot(spin));
     }
-    *info = {};
-    for (const Axis& axis : axes_) {
-        info->m_numConstraintRows +=
-            static_cast<int>(axis.is_sprung()) +
-            static_cast<int>(axis.is_locked() || axis.away_from_limit != 0);
-    }
 }
 
-[[gnu::flatten]] void SixAxisJoint::getInfo2(btConstraintInfo2* info) {
-    RowWriter rows{*info, arm_a_, arm_b_};
+[[gnu::flatten]] std::span<const SixAxisJoint::Demand> SixAxisJoint::demands(float seconds,
+                                                                             float mending) {
+    measure();
+    const float rate = 1 / seconds;
+    std::size_t count = 0;
     for (std::size_t index = 0; index < axes_.size(); ++index) {
         const Axis& axis = axes_[index];
         const bool turns = index < 3;
         if (axis.is_sprung()) {
             const float distance = std::abs(axis.position);
-            rows.add(turns, axis.position > 0 ? -axis.direction : axis.direction,
-                     spring_reach * distance * info->fps, 0, axis.stiffness * distance / info->fps);
+            demands_[count++] = {axis.position > 0 ? -axis.direction : axis.direction, turns,
+                                 spring_reach * distance * rate, 0,
+                                 axis.stiffness * distance * seconds};
         }
         if (axis.is_locked()) {
-            rows.add(turns, axis.direction, (axis.least - axis.position) * info->erp * info->fps,
-                     -SIMD_INFINITY, SIMD_INFINITY);
+            demands_[count++] = {axis.direction, turns,
+                                 (axis.least - axis.position) * mending * rate, -SIMD_INFINITY,
+                                 SIMD_INFINITY};
         } else if (axis.away_from_limit != 0) {
             const float past =
                 axis.away_from_limit > 0 ? axis.least - axis.position : axis.position - axis.most;
-            rows.add(turns, axis.away_from_limit * axis.direction,
-                     past * (past > 0 ? info->erp : 1) * info->fps, 0, SIMD_INFINITY);
+            demands_[count++] = {axis.away_from_limit * axis.direction, turns,
+                                 past * (past > 0 ? mending : 1) * rate, 0, SIMD_INFINITY};
         }
     }
+    return std::span(demands_).first(count);
 }
 
 } // namespace cubist::physics
