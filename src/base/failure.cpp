@@ -27,7 +27,7 @@ Diagnostic current_failure() {
     } catch (const Failure& failure) {
         return failure.diagnostic();
     } catch (const std::bad_alloc&) {
-        return {.message = "out of memory"};
+        return {.message = std::string(out_of_memory)};
     } catch (const std::exception& exception) {
         return {.message = exception.what()};
     } catch (...) {

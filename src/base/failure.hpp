@@ -40,6 +40,9 @@ T or_throw(Result<T> result) {
     }
 }
 
+/// The message for a `std::bad_alloc`.
+inline constexpr std::string_view out_of_memory = "out of memory";
+
 /// Describes the exception being handled, whoever threw it.
 [[nodiscard]] Diagnostic current_failure();
 

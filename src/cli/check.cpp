@@ -2,6 +2,7 @@
 #include "cli/commands.hpp"
 #include "cli/json_output.hpp"
 #include "cubist/pipeline/library.hpp"
+#include "pipeline/pack_budget.hpp"
 #include "resource/model_proxy.hpp"
 #include "resource/pack_layout.hpp"
 
@@ -11,11 +12,12 @@
 namespace cubist::cli {
 namespace {
 
-/// Each problem once. No model is kept, so memory follows the largest and not the pack.
+/// Each problem once. No model is kept, but the session keeps their images.
 std::vector<Diagnostic> problems_of(const LoadSession& session, const std::vector<Key>& keys) {
     std::vector<std::vector<Diagnostic>> by_model(keys.size());
+    PackBudget budget(session.limits());
     parallel_for(session.executor(), keys.size(), [&](std::size_t index) {
-        LoadOutcome outcome = session.load(keys[index]);
+        LoadOutcome outcome = budget.load(session, keys[index]);
         by_model[index] = std::move(outcome.diagnostics);
         if (!outcome.model) {
             by_model[index].push_back(outcome.model.error());

@@ -8,6 +8,7 @@
 #include "cli/progress_bar.hpp"
 #include "cli/render_sheet.hpp"
 #include "cli/render_shot.hpp"
+#include "pipeline/pack_budget.hpp"
 
 #include <fmt/core.h>
 
@@ -29,7 +30,7 @@ public:
         std::vector<LoadOutcome> loaded(keys.size());
         const std::shared_ptr<const LoadSession> session = library_.session();
         parallel_for(session->executor(), keys.size(), [&](std::size_t index) {
-            loaded[index] = session->load({keys[index], {.item = command_.model.item}});
+            loaded[index] = budget_.load(*session, {keys[index], {.item = command_.model.item}});
         });
 
         Library round({.executor = library_.options().executor});
@@ -67,6 +68,7 @@ private:
     const Library& library_;
     glm::ivec2 size_;
     Darkroom darkroom_;
+    PackBudget budget_{library_.options().limits};
     std::set<Diagnostic> problems_;
 };
 

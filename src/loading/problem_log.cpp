@@ -1,5 +1,7 @@
 #include "loading/problem_log.hpp"
 
+#include "base/reachable.hpp"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -36,16 +38,10 @@ void ProblemLog::add(Diagnostic problem) {
 
 std::vector<Diagnostic> ProblemLog::sorted() const {
     std::vector<Diagnostic> all;
-    std::set<const ProblemLog*> seen{this};
-    for (std::vector<const ProblemLog*> pending{this}; !pending.empty();) {
-        const ProblemLog& log = *pending.back();
-        pending.pop_back();
-        for (const std::set<Diagnostic>& alike : log.own_) {
+    for (const ProblemLog* log : reachable_from(*this, &ProblemLog::included_)) {
+        for (const std::set<Diagnostic>& alike : log->own_) {
             all.insert(all.end(), alike.begin(), alike.end());
         }
-        std::ranges::copy_if(
-            log.included_, std::back_inserter(pending),
-            [&seen](const ProblemLog* other) { return seen.insert(other).second; });
     }
     std::ranges::sort(all);
     all.erase(std::unique(all.begin(), all.end()), all.end());

@@ -1,6 +1,9 @@
 #include "pipeline/snapshot.hpp"
+#include "resource/reach.hpp"
 
 #include <fmt/core.h>
+
+#include <algorithm>
 
 namespace cubist {
 namespace {
@@ -32,8 +35,12 @@ std::string missing_file(const Key& key, const PackStack& packs,
     return "no such file in any pack";
 }
 
-std::string passed_over(const Key& key, const ModelProxy& proxy) {
+std::string passed_over(const Key& key, const std::string& pack, const ModelProxy& proxy) {
     const ModelProxy::Rule* rule = proxy.deciding_rule(key);
+    const auto broken = std::ranges::find(proxy.unreadable(), pack, &Diagnostic::pack);
+    if (rule == nullptr && broken != proxy.unreadable().end()) {
+        return "its pack's proxy file cannot be read: " + broken->str();
+    }
     if (rule == nullptr) {
         return "not matched by any model_proxy.json; add a pattern, or call Library::load";
     }
@@ -54,13 +61,13 @@ Diagnostic explain_absence(const ModelRequest& request, const Library::Snapshot&
         absence.message = missing_file(key, now.packs(), pipelines);
     } else if (pipelines.resolve(key) == nullptr) {
         absence.message = "no route: no pipeline takes this kind of file";
-    } else if (request.options != ModelOptions{} || scan == Scan::nothing ||
+    } else if (request.options != ModelOptions{} || scan == Scan::nothing || is_bare(key) ||
                !pipelines.is_model(key)) {
         absence.message = "not loaded; call Library::load with this request";
     } else if (snapshot.session.get() != &now || scan == Scan::everything) {
         absence.message = not_reloaded;
     } else {
-        absence.message = passed_over(key, snapshot.proxy);
+        absence.message = passed_over(key, absence.pack, snapshot.proxy);
     }
     return absence;
 }

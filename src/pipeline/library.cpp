@@ -132,22 +132,14 @@ std::shared_ptr<Library::Snapshot> Library::prepare(const ProgressFunction& prog
     lock.unlock();
 
     const Result<bool> done = guarded([&] {
-        Setup::Opened opened = snapshot->setup.open(state_->options);
-        snapshot->session = std::move(opened.session);
-        snapshot->report.diagnostics = std::move(opened.problems);
-        std::vector<ModelRequest> requests =
-            scan_packs(*snapshot, state_->options.scan, snapshot->setup.pipelines());
-        std::ranges::copy_if(
-            asked, std::back_inserter(snapshot->unscanned), [&](const ModelRequest& request) {
-                return request.options != ModelOptions{} ||
-                       !std::ranges::binary_search(requests, request.key, {}, &ModelRequest::key);
-            });
-        requests.insert(requests.end(), snapshot->unscanned.begin(), snapshot->unscanned.end());
-        if (!load_models(*snapshot, requests, earlier, progress)) {
-            return false;
-        }
-        keep_models_of(opened.damaged, *snapshot, earlier);
-        return true;
+        scan_packs(*snapshot, state_->options);
+        std::ranges::copy_if(asked, std::back_inserter(snapshot->unscanned),
+                             [&](const ModelRequest& request) {
+                                 return request.options != ModelOptions{} ||
+                                        !std::ranges::binary_search(snapshot->scanned, request.key,
+                                                                    {}, &ModelRequest::key);
+                             });
+        return load_models(*snapshot, earlier, progress);
     });
     if (!done) {
         // Something beyond one file failed, such as the host's callback. What is published stays.
@@ -176,18 +168,20 @@ ReloadReport Library::publish(std::shared_ptr<Snapshot> prepared) {
 
 bool Library::has_changes() const {
     std::unique_lock lock(state_->mutex);
-    const Setup setup = state_->setup;
+    Snapshot now{state_->setup};
+    const std::shared_ptr<const Snapshot> published = state_->published;
     std::vector<std::shared_ptr<const ReadLog>> logs;
-    for (const auto& [request, entry] : state_->published->models) {
+    for (const auto& [request, entry] : published->models) {
         logs.push_back(entry.outcome.reads);
     }
     lock.unlock();
 
     return guarded([&] {
-               const std::shared_ptr<const LoadSession> now = setup.open(state_->options).session;
-               ChangeFinder changes(now->packs());
-               return std::ranges::any_of(
-                   logs, [&](const auto& log) { return changes.has_changed(*log); });
+               scan_packs(now, state_->options);
+               ChangeFinder changes(now.session->packs());
+               return (published->session && now.scanned != published->scanned) ||
+                      std::ranges::any_of(
+                          logs, [&](const auto& log) { return changes.has_changed(*log); });
            })
         .value_or(true);
 }
@@ -200,7 +194,7 @@ Result<ModelPtr> Library::State::load(const ModelRequest& request) {
     }
     const std::shared_ptr<const LoadSession> packs = current_session();
     lock.unlock();
-    ModelEntry fresh{LoggedLoad::run(*packs, request)};
+    ModelEntry fresh{LoggedLoad::run(*packs, request), {}, packs->packs().pack_of(request.key)};
     const bool is_absent =
         !fresh.outcome.model && (fresh.outcome.reads->missed(request.key) ||
                                  packs->router().resolve(request.key) == nullptr);

@@ -1,3 +1,4 @@
+#include "base/failure.hpp"
 #include "base/progress.hpp"
 #include "pipeline/pack_budget.hpp"
 #include "pipeline/snapshot.hpp"
@@ -12,7 +13,7 @@ namespace cubist {
 namespace {
 
 void report_on(std::span<const ModelEntry> entries, ReloadReport& report) {
-    std::set<Diagnostic> reported;
+    std::set<Diagnostic> reported(report.diagnostics.begin(), report.diagnostics.end());
     const auto note = [&](const Diagnostic& diagnostic) {
         if (reported.insert(diagnostic).second) {
             report.diagnostics.push_back(diagnostic);
@@ -32,7 +33,7 @@ void report_on(std::span<const ModelEntry> entries, ReloadReport& report) {
 bool follows_from_its_files(const LoadOutcome& outcome) {
     return outcome.model &&
            std::ranges::none_of(outcome.diagnostics, [](const Diagnostic& problem) {
-               return problem.message.find("out of memory") != std::string::npos;
+               return problem.message.find(out_of_memory) != std::string::npos;
            });
 }
 
@@ -63,16 +64,51 @@ bool is_mostly_in_use(const Atlas& atlas, std::span<const Texture* const> textur
     return used > unused;
 }
 
+const Diagnostic* damage_to(const ModelEntry& entry, const Library::Snapshot& snapshot) {
+    const auto damage = std::ranges::find(snapshot.damaged, entry.pack, &Diagnostic::pack);
+    return damage == snapshot.damaged.end() ? nullptr : &*damage;
+}
+
+std::vector<ModelRequest> requests_of(const Library::Snapshot& snapshot,
+                                      const ModelEntries& previous) {
+    std::vector<ModelRequest> requests = snapshot.scanned;
+    requests.insert(requests.end(), snapshot.unscanned.begin(), snapshot.unscanned.end());
+    if (!snapshot.damaged.empty()) {
+        const std::unordered_set<ModelRequest> listed(requests.begin(), requests.end());
+        for (const auto& [request, old] : previous) {
+            if (old.model() && damage_to(old, snapshot) != nullptr && !listed.contains(request)) {
+                requests.push_back(request);
+            }
+        }
+    }
+    return requests;
+}
+
+/// For an entry that has failed.
+void keep_last_good(ModelEntry& entry, const ModelEntry& old, const Key& file,
+                    const Library::Snapshot& snapshot) {
+    if (entry.outcome.reads->missed(file)) {
+        const Diagnostic* damage = damage_to(old, snapshot);
+        if (damage == nullptr) {
+            return;
+        }
+        entry.outcome.model = Error(*damage);
+        entry.pack = old.pack;
+    }
+    entry.last_good = old.model().value_or(ModelPtr());
+}
+
 } // namespace
 
 void add_to_atlas(std::span<const ModelEntry> entries, Atlas& atlas) {
     atlas.add(textures_of(entries));
 }
 
-bool load_models(Library::Snapshot& snapshot, const std::vector<ModelRequest>& requests,
-                 const Library::Snapshot& earlier, const ProgressFunction& progress) {
+bool load_models(Library::Snapshot& snapshot, const Library::Snapshot& earlier,
+                 const ProgressFunction& progress) {
     const LoadSession& session = *snapshot.session;
     const ModelEntries& previous = earlier.models;
+    const std::vector<ModelRequest> requests = requests_of(snapshot, previous);
     const bool may_keep = snapshot.setup.has_pipelines_of(earlier.setup);
     ChangeFinder changes(session.packs());
     std::vector<ModelEntry> entries(requests.size());
@@ -84,23 +120,23 @@ bool load_models(Library::Snapshot& snapshot, const std::vector<ModelRequest>& r
         const auto found = previous.find(request);
         const ModelEntry* old = found == previous.end() ? nullptr : &found->second;
         ModelEntry& entry = entries[index];
-        const std::string pack = session.packs().pack_of(request.key);
-        if (std::optional<Diagnostic> refusal = budget.refusal(pack)) {
+        entry.pack = session.packs().pack_of(request.key);
+        if (std::optional<Diagnostic> refusal = budget.refusal(entry.pack)) {
             entry.outcome = {{Error(std::move(*refusal))}, std::make_shared<ReadLog>(Reach())};
             return;
         }
         if (old != nullptr && may_keep && follows_from_its_files(old->outcome) &&
             !changes.has_changed(*old->outcome.reads)) {
-            entry = *old;
+            entry.outcome = old->outcome;
             ++unchanged;
         } else {
             entry.outcome = LoggedLoad::run(session, request);
         }
-        if (!entry.outcome.model && old != nullptr && !entry.outcome.reads->missed(request.key)) {
-            entry.last_good = old->model().value_or(ModelPtr());
+        if (!entry.outcome.model && old != nullptr) {
+            keep_last_good(entry, *old, request.key, snapshot);
         }
         if (const Result<ModelPtr> model = entry.model()) {
-            budget.charge(pack, **model);
+            budget.charge(entry.pack, **model);
         }
     };
     if (!run_stage(session.executor(), "Loading models", requests.size(), progress, load)) {
@@ -119,32 +155,6 @@ bool load_models(Library::Snapshot& snapshot, const std::vector<ModelRequest>& r
         snapshot.models.emplace(requests[index], std::move(entries[index]));
     }
     return true;
-}
-
-void keep_models_of(std::span<const Diagnostic> damaged_packs, Library::Snapshot& snapshot,
-                    const Library::Snapshot& earlier) {
-    if (damaged_packs.empty() || !earlier.session) {
-        return;
-    }
-    for (const auto& [request, old] : earlier.models) {
-        const std::string pack = old.outcome.model ? earlier.session->packs().pack_of(request.key)
-                                                   : old.outcome.model.error().pack;
-        const auto damage = std::ranges::find(damaged_packs, pack, &Diagnostic::pack);
-        if (damage == damaged_packs.end() || !old.model()) {
-            continue;
-        }
-        const auto [place, is_new] = snapshot.models.try_emplace(request);
-        ModelEntry& entry = place->second;
-        if (is_new) {
-            entry.outcome = LoggedLoad::run(*snapshot.session, request);
-            ++(entry.outcome.model ? snapshot.report.loaded : snapshot.report.failed);
-        }
-        if (!entry.outcome.model) {
-            entry.outcome.model = Error(*damage);
-            entry.last_good = *old.model();
-        }
-        add_to_atlas({&entry, 1}, *snapshot.atlas);
-    }
 }
 
 } // namespace cubist

@@ -42,12 +42,12 @@ void PackBudget::charge(const std::string& pack, const Model& model) {
     const std::scoped_lock lock(mutex_);
     std::size_t& bytes = bytes_by_pack_[pack] += own;
     for (const Texture& texture : model.textures) {
-        if (texture.image && charged_.insert(texture.image.get()).second) {
+        if (texture.image && charged_.insert(texture.image).second) {
             bytes += bytes_in(texture.image->pixels);
         }
     }
     for (const auto& clip : model.animations.clips) {
-        if (charged_.insert(clip.get()).second) {
+        if (charged_.insert(clip).second) {
             bytes += clip_bytes(*clip);
         }
     }
@@ -63,6 +63,18 @@ std::optional<Diagnostic> PackBudget::refusal(const std::string& pack) const {
                       .message = fmt::format("its models pass the limit of {} bytes "
                                              "(Limits::pack_bytes), so the rest are left out",
                                              limit_)};
+}
+
+LoadOutcome PackBudget::load(const LoadSession& session, const ModelRequest& request) {
+    const std::string pack = session.packs().pack_of(request.key);
+    if (std::optional<Diagnostic> refused = refusal(pack)) {
+        return {Error(std::move(*refused))};
+    }
+    LoadOutcome outcome = session.load(request);
+    if (outcome.model) {
+        charge(pack, **outcome.model);
+    }
+    return outcome;
 }
 
 } // namespace cubist

@@ -7,10 +7,14 @@
 
 namespace cubist {
 
-std::vector<ModelRequest> scan_packs(Library::Snapshot& snapshot, Scan scan,
-                                     const PipelineRegistry& pipelines) {
+void scan_packs(Library::Snapshot& snapshot, const LibraryOptions& options) {
+    Setup::Opened opened = snapshot.setup.open(options);
+    snapshot.session = std::move(opened.session);
+    snapshot.report.diagnostics = std::move(opened.problems);
+    snapshot.damaged = std::move(opened.damaged);
+    const Scan scan = options.scan;
     if (scan == Scan::nothing) {
-        return {};
+        return;
     }
     const PackStack& packs = snapshot.session->packs();
     const std::vector<Key> files = packs.list();
@@ -18,17 +22,17 @@ std::vector<ModelRequest> scan_packs(Library::Snapshot& snapshot, Scan scan,
     std::ranges::copy(packs.listing_errors(), std::back_inserter(diagnostics));
     if (scan == Scan::proxy) {
         snapshot.proxy = ModelProxy(packs, files, snapshot.session->limits(), diagnostics);
+        std::ranges::copy(snapshot.proxy.unreadable(), std::back_inserter(snapshot.damaged));
     }
 
-    std::vector<ModelRequest> requests;
     std::map<std::string, std::size_t> passed_over;
     for (std::size_t index = 0; index < files.size(); ++index) {
         const Key& key = files[index];
-        if (!pipelines.is_model(key)) {
+        if (!snapshot.setup.pipelines().is_model(key)) {
             continue;
         }
         if (scan == Scan::everything || snapshot.proxy.selects(index)) {
-            requests.emplace_back(key);
+            snapshot.scanned.emplace_back(key);
         } else {
             ++passed_over[packs.pack_of(key)];
         }
@@ -43,7 +47,6 @@ std::vector<ModelRequest> scan_packs(Library::Snapshot& snapshot, Scan scan,
                                         proxy_path, count)});
         }
     }
-    return requests;
 }
 
 } // namespace cubist

@@ -14,6 +14,8 @@ struct ModelEntry {
     LoggedLoad outcome;
     /// What it gave before, if it has now failed.
     ModelPtr last_good;
+    /// Where its file was last seen.
+    std::string pack;
 
     [[nodiscard]] Result<ModelPtr> model() const { return last_good ? last_good : outcome.model; }
 };
@@ -26,6 +28,11 @@ struct Library::Snapshot {
     /// Null until a reload has run.
     std::shared_ptr<const LoadSession> session;
     ModelProxy proxy;
+    /// What the scan chose, sorted.
+    std::vector<ModelRequest> scanned;
+    /// The errors of the packs that are there and do not open, or whose proxy file cannot be read.
+    /// Either may be half saved, so their models stay.
+    std::vector<Diagnostic> damaged;
     ModelEntries models;
     /// The models that no scan chose, and that are there because `Library::load` was asked for
     /// them.
@@ -34,20 +41,13 @@ struct Library::Snapshot {
     ReloadReport report;
 };
 
-/// The models that a reload should load, sorted. Sets the snapshot's proxy, and adds to its report.
-[[nodiscard]] std::vector<ModelRequest> scan_packs(Library::Snapshot& snapshot, Scan scan,
-                                                   const PipelineRegistry& pipelines);
+/// Opens the packs of a snapshot's setup and scans them, which fills all but its models and atlas.
+void scan_packs(Library::Snapshot& snapshot, const LibraryOptions& options);
 
 /// Fills a snapshot's models, atlas and report. A model of `earlier` whose files and pipelines have
 /// not changed is kept. False if it was cancelled.
-[[nodiscard]] bool load_models(Library::Snapshot& snapshot,
-                               const std::vector<ModelRequest>& requests,
-                               const Library::Snapshot& earlier, const ProgressFunction& progress);
-
-/// Gives the models of packs that no longer open their last good versions, as a zip that is still
-/// being written would otherwise take them away.
-void keep_models_of(std::span<const Diagnostic> damaged_packs, Library::Snapshot& snapshot,
-                    const Library::Snapshot& earlier);
+[[nodiscard]] bool load_models(Library::Snapshot& snapshot, const Library::Snapshot& earlier,
+                               const ProgressFunction& progress);
 
 void add_to_atlas(std::span<const ModelEntry> entries, Atlas& atlas);
 

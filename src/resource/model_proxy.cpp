@@ -124,6 +124,7 @@ ModelProxy::ModelProxy(const PackStack& packs, std::span<const Key> files, const
                 guarded([&] { add_rules(or_throw(std::move(file)), limits, diagnostics); });
             if (!added) {
                 diagnostics.push_back(added.error());
+                unreadable_.push_back(added.error());
             }
         }
     }

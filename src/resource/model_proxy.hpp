@@ -50,6 +50,9 @@ public:
 
     [[nodiscard]] bool is_in_pack(const std::string& pack) const { return packs_.contains(pack); }
 
+    /// The errors of the files that gave no rules.
+    [[nodiscard]] std::span<const Diagnostic> unreadable() const { return unreadable_; }
+
 private:
     void add_rules(File file, const Limits& limits, std::vector<Diagnostic>& diagnostics);
 
@@ -60,6 +63,7 @@ private:
     std::vector<bool> included_;
     std::vector<bool> excluded_;
     std::set<std::string> packs_;
+    std::vector<Diagnostic> unreadable_;
     std::size_t entries_ = 0;
     std::size_t steps_ = 0;
 };

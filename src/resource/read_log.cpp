@@ -1,8 +1,9 @@
 #include "resource/read_log.hpp"
 
+#include "base/reachable.hpp"
+
 #include <algorithm>
 #include <tuple>
-#include <unordered_set>
 
 namespace cubist {
 namespace {
@@ -42,18 +43,10 @@ bool ReadLog::missed(const Key& file) const {
 
 std::vector<Key> ReadLog::files_read() const {
     std::vector<Key> files;
-    std::unordered_set<const ReadLog*> seen{this};
-    for (std::vector<const ReadLog*> pending{this}; !pending.empty();) {
-        const ReadLog& log = *pending.back();
-        pending.pop_back();
-        for (const Entry& entry : log.entries_) {
+    for (const ReadLog* log : reachable_from(*this, &ReadLog::included_)) {
+        for (const Entry& entry : log->entries_) {
             if (asks_for_content(entry.question) || entry.question == Question::read_all) {
                 files.push_back(entry.subject);
-            }
-        }
-        for (const std::shared_ptr<const ReadLog>& other : log.included_) {
-            if (seen.insert(other.get()).second) {
-                pending.push_back(other.get());
             }
         }
     }

@@ -1,3 +1,5 @@
+#include "base/failure.hpp"
+#include "pipeline/pack_budget.hpp"
 #include "pipeline/toy_library.hpp"
 #include "support/fixtures.hpp"
 
@@ -206,6 +208,32 @@ TEST(Reload, AZipThatNoLongerOpensKeepsItsModelsUntilItIsGone) {
     EXPECT_FALSE(toys.library.has_model("d:models/a.toy"));
 }
 
+TEST(Reload, AProxyFileThatNoLongerParsesKeepsItsModelsAndIsNamedForNewOnes) {
+    ToyLibrary toys(FileMap{{"a.toy", "bone old"}});
+    toys.library.reload();
+    toys.write("model_proxy.json", "{");
+    toys.write("a.toy", "bone new");
+    toys.write("b.toy", "bone b");
+    EXPECT_EQ(toys.library.reload().diagnostics.size(), 1U);
+    EXPECT_EQ(toys.bone_of("a.toy"), "new");
+    EXPECT_THAT(toys.bone_of("b.toy"), testing::HasSubstr("proxy file cannot be read"));
+
+    EXPECT_FALSE(toys.library.has_changes());
+    toys.write("model_proxy.json", R"({"d": ["models/b.toy"]})");
+    EXPECT_TRUE(toys.library.has_changes());
+    toys.library.reload();
+    EXPECT_THAT(toys.library.models(), ElementsAre("d:models/b.toy"));
+}
+
+TEST(Reload, ANewModelThatAScanWouldChooseIsAChange) {
+    ToyLibrary toys(FileMap{{"a.toy", "bone a"}});
+    toys.library.reload();
+    toys.write("notes.txt", "");
+    EXPECT_FALSE(toys.library.has_changes());
+    toys.write("b.toy", "bone b");
+    EXPECT_TRUE(toys.library.has_changes());
+}
+
 TEST(Reload, KeepsItsAtlasUntilMostOfItIsOutOfUse) {
     ToyLibrary toys({{"a.toy", "bone a texture a.png"},
                      {"a.png", png({3, 1}, red)},
@@ -244,6 +272,12 @@ TEST(Reload, APackThatTakesTooMuchMemoryCostsOnlyItsOwnLaterModels) {
         EXPECT_EQ(toys.bone_of("4.toy"), "b");
         EXPECT_TRUE(toys.library.has_model("z:models/a.toy"));
     }
+
+    PackBudget budget(toys.library.options().limits);
+    EXPECT_EQ(std::ranges::count_if(
+                  or_throw(toys.library.available_models()),
+                  [&](const Key& key) { return !budget.load(*toys.library.session(), key).model; }),
+              4);
 }
 
 } // namespace

@@ -89,8 +89,8 @@ public:
 
     ReloadReport reload() { return publish(prepare()); }
 
-    /// Whether any file that a published model read or missed is now different. It reads them all
-    /// again, so watch large packs from another thread.
+    /// Whether any file that a published model read or missed is now different, or a scan would now
+    /// choose other models. It reads them all again, so watch large packs from another thread.
     [[nodiscard]] bool has_changes() const;
 
     /// Loads a model now, unless it is published already, whatever the proxy files say. Later
