@@ -26,7 +26,7 @@ void cancel_parent_rotations(std::span<const BoneIndex> parents, Channels pose,
 }
 
 void override_bones(const Customization& host, const Skeleton& skeleton, Channels pose) {
-    for (const auto& [bone, change] : host.bones) {
+    for (const auto& [bone, change] : host.bones.by_index) {
         const BonePose base = change.replaces ? skeleton.bones[bone].rest : pose.bone(bone);
         pose.set_bone(bone, {.position = base.position + change.position,
                              .orientation = change.rotation * base.rotation(),

@@ -71,7 +71,7 @@ void Appearance::weigh_morphs(const BoundModel& bound, const Customization* host
         morph_weights[morph] = pose[bound.layout().of_morph(morph)].x;
     }
     if (host != nullptr) {
-        for (const auto& [morph, weight] : host->morph_weights) {
+        for (const auto& [morph, weight] : host->morph_weights.by_index) {
             morph_weights[morph] = weight;
         }
     }
@@ -103,7 +103,7 @@ void Appearance::hide_bones(const BoundModel& bound, const Customization* host,
         show(bound.model->behavior.visibility[rule].bone, scope.run(bound.visibility[rule]) != 0);
     }
     if (host != nullptr) {
-        for (const auto& [bone, visible] : host->visibility) {
+        for (const auto& [bone, visible] : host->visibility.by_index) {
             show(bone, visible);
         }
     }
@@ -164,8 +164,8 @@ void Appearance::paint(const BoundModel& bound, ScriptScope& scope) {
 }
 
 void Appearance::retexture(const Model& model, const Customization& host) {
-    textures = host.textures.empty() ? std::vector<Texture>() : model.textures;
-    for (const auto& [index, texture] : host.textures) {
+    textures = host.textures.by_index.empty() ? std::vector<Texture>() : model.textures;
+    for (const auto& [index, texture] : host.textures.by_index) {
         textures[index] = texture;
     }
 }

@@ -25,6 +25,11 @@ public:
     /// False during the start delay, and after the end of a clip that plays once.
     [[nodiscard]] bool shows() const { return phase_ == Phase::playing || phase_ == Phase::held; }
 
+    /// It played once, and is over.
+    [[nodiscard]] bool has_ended() const {
+        return phase_ == Phase::just_ended || phase_ == Phase::ended;
+    }
+
     /// If it ended in the last advance, it keeps its last pose from now on, to be faded out of.
     void hold_if_just_ended();
 

@@ -5,15 +5,30 @@
 namespace cubist {
 namespace {
 
-template <class Index, class Value, class Named>
-void follow_names(std::map<Index, Value>& changes, const std::vector<Named>& from,
+template <class Value, class Named>
+void follow_names(Changes<Value>& changes, const std::vector<Named>& from,
                   const std::vector<Named>& to) {
-    std::map<Index, Value> moved;
-    for (auto& [index, value] : changes) {
-        const auto namesake = std::ranges::find(to, from[index].name, &Named::name);
-        if (namesake != to.end()) {
-            moved.emplace(static_cast<Index>(namesake - to.begin()), std::move(value));
+    Changes<Value> moved;
+    const auto move_by_name = [&](const std::string& name, Value& value) {
+        const auto namesake = std::ranges::find(to, name, &Named::name);
+        if (namesake == to.end()) {
+            moved.waiting.emplace(name, std::move(value));
+        } else {
+            moved.by_index.emplace(namesake - to.begin(), std::move(value));
         }
+    };
+    for (auto& [index, value] : changes.by_index) {
+        const std::string& name = from[index].name;
+        const bool is_renamed_texture =
+            std::is_same_v<Named, Texture> && std::ranges::count(to, name, &Named::name) == 0;
+        if (index < to.size() && (to[index].name == name || is_renamed_texture)) {
+            moved.by_index.emplace(index, std::move(value));
+        } else {
+            move_by_name(name, value);
+        }
+    }
+    for (auto& [name, value] : changes.waiting) {
+        move_by_name(name, value);
     }
     changes = std::move(moved);
 }

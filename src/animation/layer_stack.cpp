@@ -28,11 +28,14 @@ std::vector<float> mask_of(const Skeleton& skeleton, const std::vector<std::stri
     return mask;
 }
 
-/// The namesake in a new model of what the old one owned. A host's own asset stays as it is.
+/// What a model owned gives way to its namesake in a new version. While there is none, as when an
+/// animation file is half saved, it plays on. A host's own asset stays as it is.
 template <class Asset, class Find>
 std::shared_ptr<const Asset> successor(const std::shared_ptr<const Asset>& asset, const Model& from,
-                                       const Model& to, Find find) {
-    return (from.*find)(asset->name) == asset ? (to.*find)(asset->name) : asset;
+                                       const Model& to, Find find, bool& is_models_own) {
+    is_models_own = is_models_own || (from.*find)(asset->name) == asset;
+    std::shared_ptr<const Asset> namesake = is_models_own ? (to.*find)(asset->name) : nullptr;
+    return namesake ? namesake : asset;
 }
 
 /// Adds clips to a pose, and remembers what it met.
@@ -76,12 +79,13 @@ struct ClipAdder {
 
     void lay_over_weighted(Channels pose, const Playback& playback, Channels spare,
                            const ChannelLayout& layout) {
-        if (playback.weight == 1 && !playback.mask) {
+        const float weight = playback.shown_weight();
+        if (weight == 1 && !playback.mask) {
             lay_over(pose, playback);
-        } else if (playback.weight != 0) {
+        } else if (weight != 0) {
             spare.copy_from(pose, layout);
             lay_over(spare, playback);
-            mix_channels(pose, spare, layout, playback.weight,
+            mix_channels(pose, spare, layout, weight,
                          playback.mask ? playback.mask->by_bone : std::span<const float>(),
                          Turns::as_written);
         }
@@ -94,6 +98,19 @@ void Playback::seek(double time) {
     if (clip) {
         clock.seek(*clip->clip(), loop_mode(), time);
     }
+}
+
+bool Playback::is_playing(const Playable& what) const {
+    return clip ? what == Playable(clip->clip()) && !clock.has_ended()
+                : what == Playable(controller->controller());
+}
+
+float Playback::shown_weight() const {
+    if (fade_out <= 0 || !clip || loop_mode() != LoopMode::once || clip->clip()->length <= 0) {
+        return weight;
+    }
+    const double left = speed < 0 ? clock.time() : clip->clip()->length - clock.time();
+    return weight * static_cast<float>(std::min(left / fade_out, 1.0));
 }
 
 bool Playback::advance(double seconds, bool is_fading_out, ScriptScope& scope) {
@@ -139,6 +156,7 @@ void LayerStack::play(BoundModel& model, const Playable& what, const PlayOptions
                       .presence = options.fade > 0 ? 0.0F : 1.0F,
                       .presence_per_second =
                           options.fade > 0 ? 1 / std::max(options.fade, 1e-6F) : 0,
+                      .fade_out = options.fade_out,
                       .loop = options.loop,
                       .additive = options.additive};
     if (const auto* clip = std::get_if<std::shared_ptr<const Clip>>(&what)) {
@@ -188,22 +206,19 @@ void LayerStack::rebind(const BoundModel& from, BoundModel& to) {
     behavior_ = player_of(to.behavior);
     for (Playback& playback : playbacks_) {
         if (playback.clip) {
-            const auto clip =
-                successor(playback.clip->clip(), *from.model, *to.model, &Model::find_clip);
-            playback.clip = clip ? to.bind(clip) : nullptr;
-            if (clip) {
-                playback.clock.refit(*clip, playback.loop_mode());
-            }
+            const auto clip = successor(playback.clip->clip(), *from.model, *to.model,
+                                        &Model::find_clip, playback.is_models_own);
+            playback.clip = to.bind(clip);
+            playback.clock.refit(*clip, playback.loop_mode());
         } else if (playback.controller) {
-            const auto controller = successor(playback.controller->controller(), *from.model,
-                                              *to.model, &Model::find_controller);
-            playback.controller = controller ? player_of(to.bind(controller)) : nullptr;
+            playback.controller = player_of(
+                to.bind(successor(playback.controller->controller(), *from.model, *to.model,
+                                  &Model::find_controller, playback.is_models_own)));
         }
         if (playback.mask) {
             playback.mask->by_bone = mask_of(to.model->skeleton, playback.mask->roots);
         }
     }
-    drop_hidden_playbacks();
 }
 
 bool LayerStack::advance(double seconds, ScriptScope& scope) {

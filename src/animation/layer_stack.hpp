@@ -26,12 +26,19 @@ struct Playback {
     /// How far it has taken over from the playbacks before it on its layer.
     float presence = 1;
     float presence_per_second = 0;
+    float fade_out = 0;
     std::optional<LoopMode> loop;
     bool additive = false;
     bool paused = false;
+    /// Known from the first reload on.
+    bool is_models_own = false;
 
     [[nodiscard]] LoopMode loop_mode() const { return loop.value_or(clip->clip()->loop); }
     void seek(double time);
+    [[nodiscard]] bool is_playing(const Playable& what) const;
+
+    /// Its weight, less what it has faded towards its end.
+    [[nodiscard]] float shown_weight() const;
 
     /// Returns whether its pose may have changed. While it fades out it fires no events.
     bool advance(double seconds, bool is_fading_out, ScriptScope& scope);

@@ -148,16 +148,23 @@ bool is_hidden(const Model& model, const PoseView& pose, std::uint32_t vertex) {
 
 } // namespace
 
-void skin_vertices(const Model& model, const PoseView& pose, std::span<Vertex> posed) {
+std::span<Vertex> skin_vertices(const Model& model, const PoseView& pose, std::span<Vertex> posed) {
     const FlatMesh& mesh = model.mesh;
+    if (!pose.fits(model) || posed.size() < mesh.vertices.size()) {
+        return {};
+    }
     const VertexRun morphed = morph_vertices(model, pose.morph_weights, posed);
     const Skinner skinner(mesh, pose.palette);
     skinner.carry({0, morphed.first}, mesh.vertices, posed);
     skinner.carry(morphed, posed, posed);
     skinner.carry({morphed.end, mesh.vertices.size()}, mesh.vertices, posed);
+    return posed.first(mesh.vertices.size());
 }
 
 FlatMesh posed_mesh(const Model& model, const PoseView& pose) {
+    if (!pose.fits(model)) {
+        return {};
+    }
     const FlatMesh& source = model.mesh;
     FlatMesh mesh{.vertices = std::vector<Vertex>(source.vertices.size()),
                   .colors = source.colors,

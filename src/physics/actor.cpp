@@ -58,7 +58,7 @@ void Actor::take_up(const ModelPtr& model, std::vector<Diagnostic>& problems) {
                                 .message = "lost in a reload: " + added.error().message});
         }
     };
-    model_ = model;
+    const ModelPtr earlier = std::exchange(model_, model);
     bodies_.reset();
     chains_.clear();
     for (const Chain& chain : std::exchange(chain_definitions_, {})) {
@@ -67,9 +67,7 @@ void Actor::take_up(const ModelPtr& model, std::vector<Diagnostic>& problems) {
     if (const std::unique_ptr<RagdollState> former = std::move(ragdoll_)) {
         attempt([&] {
             add_ragdoll(former->options());
-            if (former->is_limp()) {
-                ragdoll_->go_limp();
-            }
+            ragdoll_->succeed(*former, earlier->skeleton, model->skeleton);
         });
     }
 }

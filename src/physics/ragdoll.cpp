@@ -49,6 +49,24 @@ RagdollState::RagdollState(const Model& model, Ragdoll options)
     options_.friction = within(options_.friction, 0.0F, 10.0F);
 }
 
+void RagdollState::succeed(const RagdollState& former, const Skeleton& from, const Skeleton& to) {
+    wants_limp_ = former.wants_limp_;
+    if (former.frames_seen_ < 2) {
+        return;
+    }
+    frames_seen_ = 2;
+    for (std::size_t age = 0; age < history_.size(); ++age) {
+        const Snapshot& old = former.history_[age];
+        Snapshot& kept = history_[age] = {old.stance, {}, old.seconds_since_last};
+        for (const Bone& bone : to.bones) {
+            const std::optional<BoneIndex> namesake = from.find_bone(bone.name);
+            const Affine parent = bone.parent == no_bone ? Affine() : kept.matrices[bone.parent];
+            kept.matrices.push_back(namesake ? old.matrices[*namesake]
+                                             : parent * bone.rest.matrix());
+        }
+    }
+}
+
 void RagdollState::recover(float seconds) {
     if (std::exchange(wants_limp_, false)) {
         assembly_.reset();

@@ -21,6 +21,8 @@ public:
     [[nodiscard]] Assembly* assembly() const { return assembly_.get(); }
 
     void go_limp() { wants_limp_ = true; }
+    /// Goes on from where the ragdoll of an earlier version of the model is, bone by name.
+    void succeed(const RagdollState& former, const Skeleton& from, const Skeleton& to);
     void recover(float seconds);
 
     /// Makes the bodies, once it is limp and has seen two frames. One thread at a time.

@@ -87,6 +87,26 @@ void Attachments::place(const InstanceTable& table, Instance child) const {
         place_mount(table.at(link.parent), link.mount) * member.transform().matrix();
 }
 
+void Attachments::add_descendants(std::vector<Instance>& instances) const {
+    for (std::size_t next = 0; next < instances.size(); ++next) {
+        for (const auto& family : families_of(instances[next])) {
+            instances.push_back(family.second);
+        }
+    }
+}
+
+void Attachments::teleport_followers(const InstanceTable& table, Instance leader) const {
+    if (families_of(leader).empty()) {
+        return;
+    }
+    std::vector<Instance> train{leader};
+    add_descendants(train);
+    for (const Instance follower : std::span(train).subspan(1)) {
+        place(table, follower);
+        table.at(follower).state().jumped = true;
+    }
+}
+
 void Attachments::place_all(const InstanceTable& table) {
     if (order_is_stale_) {
         order_.clear();
@@ -95,11 +115,7 @@ void Attachments::place_all(const InstanceTable& table) {
                 order_.push_back(child);
             }
         }
-        for (std::size_t next = 0; next < order_.size(); ++next) {
-            for (const auto& family : families_of(order_[next])) {
-                order_.push_back(family.second);
-            }
-        }
+        add_descendants(order_);
         order_is_stale_ = false;
     }
     for (const Instance child : order_) {

@@ -35,6 +35,9 @@ public:
 
     void place(const InstanceTable& table, Instance child) const;
 
+    /// Moves all that hangs from it, as a jump.
+    void teleport_followers(const InstanceTable& table, Instance leader) const;
+
     /// Moves every child to its parent's bone, parents first.
     void place_all(const InstanceTable& table);
 
@@ -49,6 +52,9 @@ private:
         return std::ranges::subrange(families_.lower_bound({parent, {}}),
                                      families_.upper_bound({parent, {UINT32_MAX, UINT32_MAX}}));
     }
+
+    /// Appends the descendants of those in the list, parents first.
+    void add_descendants(std::vector<Instance>& instances) const;
 
     std::map<Instance, Link> links_;
     /// Parent and child.

@@ -3,6 +3,7 @@
 #include "base/failure.hpp"
 
 #include <algorithm>
+#include <atomic>
 
 namespace cubist {
 namespace {
@@ -23,7 +24,17 @@ void make_room(std::vector<Value>& values, std::size_t size) {
     }
 }
 
+/// Far from every other table's, so that one scene's handles name nothing in the next.
+std::uint32_t fresh_generation() {
+    constexpr std::uint32_t golden_share = 0x9E3779B9;
+    static std::atomic<std::uint32_t> tables = 0;
+    return (++tables * golden_share) | 1U;
+}
+
 } // namespace
+
+InstanceTable::InstanceTable(const Limits& limits)
+    : limits_(limits), first_generation_(fresh_generation()) {}
 
 Group& InstanceTable::add_group(std::optional<ModelRequest> request, const ModelPtr& model) {
     return *groups_.emplace_back(std::make_unique<Group>(
@@ -56,7 +67,7 @@ Instance InstanceTable::add(Group& group, const Transform& transform) {
 
     if (free_slots_.empty()) {
         free_slots_.push_back(static_cast<std::uint32_t>(slots_.size()));
-        slots_.emplace_back();
+        slots_.push_back({.generation = first_generation_});
     }
     Slot& slot = slots_[free_slots_.back()];
     const Instance instance{free_slots_.back(), slot.generation};

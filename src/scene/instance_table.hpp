@@ -73,7 +73,7 @@ struct Member {
 /// Owns a scene's instances, and leads from handles and keys to them.
 class InstanceTable {
 public:
-    explicit InstanceTable(const Limits& limits) : limits_(limits) {}
+    explicit InstanceTable(const Limits& limits);
 
     [[nodiscard]] std::span<const std::unique_ptr<Group>> groups() const { return groups_; }
     [[nodiscard]] std::size_t size() const { return slots_.size() - free_slots_.size(); }
@@ -106,12 +106,13 @@ private:
 
     struct Slot {
         Member member;
-        std::uint32_t generation = 1;
+        std::uint32_t generation = 0;
     };
 
     Group& add_group(std::optional<ModelRequest> request, const ModelPtr& model);
 
     Limits limits_;
+    std::uint32_t first_generation_;
     std::vector<std::unique_ptr<Group>> groups_;
     std::unordered_map<ModelRequest, Group*> groups_by_request_;
     std::unordered_map<const Model*, Group*> keyless_groups_;

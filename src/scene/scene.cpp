@@ -13,6 +13,13 @@ void require_finite(std::initializer_list<double> numbers, std::string_view what
     }
 }
 
+void require_finite(const Transform& transform) {
+    const auto& [position, rotation, scale] = transform;
+    require_finite(
+        {glm::dot(position, position) + glm::dot(rotation, rotation) + glm::dot(scale, scale)},
+        "a position, rotation or scale");
+}
+
 std::uint32_t Scene::State::bit_of(const Backend& backend) const {
     const std::shared_ptr<const char>& identity = backend.identity_;
     for (std::size_t bit = 0; identity && bit < backends.size(); ++bit) {
@@ -112,6 +119,7 @@ std::vector<Instance> Scene::State::create(Group& group, std::span<const Transfo
     instances.reserve(transforms.size());
     try {
         for (const Transform& transform : transforms) {
+            require_finite(transform);
             instances.push_back(table.add(group, transform));
         }
         advancer.pose_now(group, first);
@@ -246,6 +254,9 @@ Result<void> Scene::set_transforms(std::span<const Instance> instances,
             fail(fmt::format("{} instances, but {} transforms", instances.size(),
                              transforms.size()));
         }
+        for (const Transform& transform : transforms) {
+            require_finite(transform);
+        }
         state_->for_each(instances, [&](const Member& member, std::size_t index) {
             state_->move(member, transforms[index]);
         });
@@ -254,8 +265,10 @@ Result<void> Scene::set_transforms(std::span<const Instance> instances,
 
 Result<void> Scene::teleport(Instance instance, const Transform& transform) {
     return state_->change(instance, [&](const Member& member) {
+        require_finite(transform);
         state_->move(member, transform);
         member.state().jumped = true;
+        state_->attachments.teleport_followers(state_->table, instance);
     });
 }
 
@@ -268,6 +281,7 @@ Result<void> Scene::attach(Instance child, Instance parent, std::string_view bon
     return state_
         ->with(parent,
                [&](const Member& member) {
+                   require_finite(offset);
                    state_->attachments.attach(
                        state_->table, child, parent,
                        mount_named(member.model().skeleton, bone_or_locator));

@@ -17,22 +17,53 @@ Playback& playback_on(const Member& member, int layer) {
 }
 
 void start(const Member& member, const Playable& what, const PlayOptions& options) {
-    require_finite({options.fade, options.weight, options.speed, options.start}, "a play option");
+    require_finite({options.fade, options.fade_out, options.weight, options.speed, options.start},
+                   "a play option");
     for (const std::string& root : options.mask) {
         bone_named(member.model().skeleton, root);
+    }
+    const Playback* current = member.animator().layers().current(options.layer);
+    if (!options.restart && current != nullptr && current->is_playing(what)) {
+        return;
     }
     member.animator().layers().play(member.bound(), what, options);
     member.state().jumped = member.state().jumped || (options.fade <= 0 && options.layer == 0);
 }
 
-template <class Map>
-void set_or_erase(Map& changes, typename Map::key_type key,
-                  std::optional<typename Map::mapped_type> value) {
+template <class Value>
+void set_or_erase(Changes<Value>& changes, std::size_t index, std::optional<Value> value) {
     if (value) {
-        changes.insert_or_assign(key, std::move(*value));
+        changes.by_index.insert_or_assign(index, std::move(*value));
     } else {
-        changes.erase(key);
+        changes.by_index.erase(index);
     }
+}
+
+/// A change can be taken back while it waits for its part to return.
+template <class Value>
+void set_or_erase(Changes<Value>& changes, std::string_view name, std::optional<Value> value,
+                  FunctionRef<std::size_t()> find_index) {
+    if (value || changes.waiting.erase(std::string(name)) == 0) {
+        set_or_erase(changes, find_index(), std::move(value));
+    }
+}
+
+std::size_t morph_named(const Model& model, std::string_view name) {
+    const auto found = std::ranges::find(model.morphs, name, &Morph::name);
+    if (found == model.morphs.end()) {
+        fail(fmt::format(R"(no morph is named "{}")", name));
+    }
+    return found - model.morphs.begin();
+}
+
+/// Without its scope a name would be stored where no expression reads it.
+std::string scoped_name(std::string_view name) {
+    std::string canonical = molang::canonical_name(name);
+    if (!canonical.starts_with("query.") && !canonical.starts_with("variable.") &&
+        !canonical.starts_with("context.")) {
+        fail(fmt::format(R"("{}" must begin with "query.", "variable." or "context.")", name));
+    }
+    return canonical;
 }
 
 } // namespace
@@ -113,10 +144,12 @@ Result<void> Scene::set_update_interval(Instance instance, float seconds) {
     });
 }
 
-Result<void> Scene::set_variable(Instance instance, std::string_view name, float value) {
+Result<void> Scene::set_variable(Instance instance, std::string_view name,
+                                 std::optional<float> value) {
     return state_->with(instance, [&](const Member& member) {
-        require_finite({value}, "the value");
-        member.animator().set_variable(member.bound().symbols.slot(name), value);
+        require_finite({value.value_or(0)}, "the value");
+        member.animator().set_variable(member.bound().symbols.slot(scoped_name(name)),
+                                       value.value_or(molang::unset));
     });
 }
 
@@ -127,26 +160,33 @@ Result<float> Scene::variable(Instance instance, std::string_view name) const {
     });
 }
 
-void Scene::define_query(std::string_view name, QueryFunction answer) {
-    state_->queries[molang::canonical_name(name)] = std::move(answer);
-    for (const std::unique_ptr<Group>& group : state_->table.groups()) {
-        group->queries.clear();
-    }
+Result<void> Scene::define_query(std::string_view name, QueryFunction answer) {
+    return guarded([&] {
+        state_->queries[scoped_name(name)] = std::move(answer);
+        for (const std::unique_ptr<Group>& group : state_->table.groups()) {
+            group->queries.clear();
+        }
+    });
 }
 
 Result<void> Scene::override_bone(Instance instance, std::string_view bone,
                                   const std::optional<BoneOverride>& change) {
     return state_->change(instance, [&](const Member& member) {
-        set_or_erase(member.animator().customization().bones,
-                     bone_named(member.model().skeleton, bone), change);
+        std::optional<BoneOverride> checked = change;
+        if (checked) {
+            require_finite(Transform{checked->position, checked->rotation, checked->scale});
+            checked->rotation = glm::normalize(checked->rotation);
+        }
+        set_or_erase(member.animator().customization().bones, bone, checked,
+                     [&]() -> std::size_t { return bone_named(member.model().skeleton, bone); });
     });
 }
 
 Result<void> Scene::set_bone_visible(Instance instance, std::string_view bone,
                                      std::optional<bool> visible) {
     return state_->change(instance, [&](const Member& member) {
-        set_or_erase(member.animator().customization().visibility,
-                     bone_named(member.model().skeleton, bone), visible);
+        set_or_erase(member.animator().customization().visibility, bone, visible,
+                     [&]() -> std::size_t { return bone_named(member.model().skeleton, bone); });
     });
 }
 
@@ -154,13 +194,8 @@ Result<void> Scene::set_morph(Instance instance, std::string_view morph,
                               std::optional<float> weight) {
     return state_->change(instance, [&](const Member& member) {
         require_finite({weight.value_or(0)}, "the weight");
-        const std::vector<Morph>& morphs = member.model().morphs;
-        const auto found = std::ranges::find(morphs, morph, &Morph::name);
-        if (found == morphs.end()) {
-            fail(fmt::format(R"(no morph is named "{}")", morph));
-        }
-        set_or_erase(member.animator().customization().morph_weights, found - morphs.begin(),
-                     weight);
+        set_or_erase(member.animator().customization().morph_weights, morph, weight,
+                     [&] { return morph_named(member.model(), morph); });
     });
 }
 

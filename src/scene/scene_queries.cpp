@@ -116,7 +116,8 @@ std::optional<Hit> Scene::pick(const Ray& ray, const PickOptions& options) const
         if (distance > max_distance) {
             break;
         }
-        if (options.accepts && !options.accepts(member.state().handle)) {
+        if (member.state().look.tint.a == 0 ||
+            (options.accepts && !options.accepts(member.state().handle))) {
             continue;
         }
         if (const std::optional<Hit> hit = hit_instance(member, unit, max_distance)) {

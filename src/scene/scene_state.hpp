@@ -86,5 +86,6 @@ struct Scene::State {
 
 /// Throws a `Failure` that names `what`.
 void require_finite(std::initializer_list<double> numbers, std::string_view what);
+void require_finite(const Transform& transform);
 
 } // namespace cubist

@@ -257,8 +257,8 @@ private:
 Result<FileMap> write_obj(const ModelPtr& model, const PoseView& pose, std::string_view name,
                           Executor& executor) {
     return guarded([&] {
-        if (!model) {
-            fail("the model is null");
+        if (!model || !pose.fits(*model)) {
+            fail("the pose is not one of this model; ClipSampler(model).at(0) gives its rest pose");
         }
         return ObjWriter(*model, pose, name).files(executor);
     });

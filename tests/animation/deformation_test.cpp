@@ -35,6 +35,16 @@ TEST(Skinning, ASphericalBlendCarriesItsCenterByTheAnchors) {
     EXPECT_THAT(bent_vertex(blend).position, is_near(1, 2, 0));
 }
 
+TEST(Skinning, GivesNothingForAnotherModelsPoseOrTooLittleRoom) {
+    const ModelPtr model = frozen(puppet());
+    std::vector<Vertex> posed(model->mesh.vertices.size());
+    const Pose pose = pose_of(model);
+    EXPECT_EQ(skin_vertices(*model, pose.view(), posed).size(), posed.size());
+    EXPECT_TRUE(skin_vertices(*model, pose.view(), std::span(posed).subspan(1)).empty());
+    EXPECT_TRUE(skin_vertices(*model, {}, posed).empty());
+    EXPECT_TRUE(posed_bounds(*model, {}).empty());
+}
+
 TEST(Skinning, AMirroredBoneStillFacesOutward) {
     Model model = puppet();
     model.skeleton.bones[1].rest.scale = {-1, 1, 1};

@@ -74,6 +74,14 @@ TEST_P(Hair, IsNotThrownByAFirstFrameOrATeleport) {
     expect_to_keep_hanging();
 }
 
+TEST_P(Hair, IsNotThrownWhenWhatCarriesItIsTeleported) {
+    const Instance horse = stage.add(string_of_bones(1, {0, 1, 0}));
+    ASSERT_TRUE(stage.scene.attach(strand, horse, "link1"));
+    expect_to_keep_hanging();
+    ASSERT_TRUE(stage.scene.teleport(horse, {{0.3, 0, 0}}));
+    expect_to_keep_hanging();
+}
+
 TEST_P(Hair, IsNotThrownByASeekOrALoopsSeam) {
     const Track steps{
         .target = "root",
@@ -238,6 +246,41 @@ TEST(World, FollowsAReload) {
     EXPECT_EQ(stage.world->counts().chains, 1);
     EXPECT_THAT(stage.world->diagnostics().at(0).message,
                 testing::HasSubstr("no bone is named \"link3\""));
+}
+
+TEST(World, ALimpBodyStaysWhereItLiesThroughAReload) {
+    Stage stage({.ground = 0});
+    const auto publish = [&stage] {
+        stage.library.pipelines().add({".doll"},
+                                      {"doll", [](LoadContext&) { return box_figure(); }});
+        stage.library.reload();
+    };
+    stage.library.add_pack(pack_of({{"demo:a.doll", ""}}));
+    publish();
+    const ModelPtr first = or_throw(stage.library.load("demo:a.doll"));
+    const Instance doll = or_throw(
+        stage.scene.create_instance("demo:a.doll", {{0, 0.3, 0}, rotation_zyx({0.4F, 0, 0})}));
+    ASSERT_TRUE(stage.world->go_limp(stage.scene, doll));
+    stage.run(5);
+    const glm::dvec3 head = stage.point(doll, "head");
+    ASSERT_TRUE(stage.scene.teleport(doll, {{30, 0, 0}}));
+    stage.run(0.1);
+
+    publish();
+    stage.run(1, [&](double) { EXPECT_THAT(stage.point(doll, "head"), is_near(head, 0.05)); });
+    EXPECT_NE(stage.scene.model_of(doll), first);
+}
+
+TEST(World, GivesNothingToTheInstancesOfItsNextScene) {
+    Stage stage;
+    ASSERT_TRUE(stage.world->go_limp(stage.scene, stage.add(box_figure())));
+    stage.run(0.5);
+    stage.scene = Scene(stage.library);
+    stage.scene.set_stage(stage.world);
+    const Instance next = stage.add(box_figure());
+    stage.run(0.1);
+    EXPECT_FALSE(stage.world->is_limp(next));
+    EXPECT_EQ(stage.world->counts().bodies, 0);
 }
 
 TEST(World, CanLeaveModelsBodiesAlone) {

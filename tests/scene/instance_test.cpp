@@ -15,6 +15,7 @@ using testing::HasSubstr;
 const Key toy = "demo:models/a.toy";
 
 /// A format whose file is one word. Its second version has a new first bone and a quicker clip.
+/// A stripped one has no head and no clip.
 Result<Model> load_toy(LoadContext& context) {
     const std::string version = or_throw(context.read()).bytes;
     if (version == "broken") {
@@ -26,7 +27,12 @@ Result<Model> load_toy(LoadContext& context) {
         std::swap(model.skeleton.bones[0].name, model.skeleton.bones[1].name);
         clip.tracks[0].keys[1].value.constant.x *= 2;
     }
-    model.animations.clips.push_back(std::make_shared<const Clip>(clip));
+    model.textures = {Texture::placeholder(version)};
+    if (version == "stripped") {
+        model.skeleton.bones[1].name = "skull";
+    } else {
+        model.animations.clips.push_back(std::make_shared<const Clip>(clip));
+    }
     return model;
 }
 
@@ -160,6 +166,87 @@ TEST_F(Instances, SurviveAReloadWithTransformClipTimeAndChanges) {
     publish("broken");
     scene.advance(1);
     EXPECT_THAT(where(it), is_near(6, 1, 7));
+}
+
+TEST_F(Instances, PlayOnWhileAReloadLacksTheirClipAndFollowItWhenItReturns) {
+    publish("first");
+    const Instance it = or_throw(scene.create_instance(toy));
+    scene.play(it, "ramp");
+    publish("stripped");
+    scene.advance(1);
+    EXPECT_THAT(where(it), is_near(1, 0, 0));
+    publish("second");
+    scene.advance(1);
+    EXPECT_THAT(where(it), is_near(4, 1, 0));
+}
+
+TEST_F(Instances, GetTheirChangesBackWithTheBonesThatAReloadTookAway) {
+    publish("first");
+    const Instance kept = or_throw(scene.create_instance(toy));
+    const Instance undone = or_throw(scene.create_instance(toy));
+    for (const Instance it : {kept, undone}) {
+        scene.override_bone(it, "head", BoneOverride{.position = {0, 0, 3}});
+        scene.set_texture(it, 0, Texture::from("skin", Image::filled({2, 2}, red)));
+    }
+    publish("stripped");
+    scene.advance(0);
+    EXPECT_THAT(where(kept, "skull"), is_near(0, 1, 0));
+    EXPECT_EQ(scene.pose(kept)->textures[0].name, "skin");
+    EXPECT_TRUE(scene.override_bone(undone, "head", {}));
+
+    publish("first");
+    scene.advance(0);
+    EXPECT_THAT(where(kept, "head"), is_near(0, 1, 3));
+    EXPECT_THAT(where(undone, "head"), is_near(0, 1, 0));
+    EXPECT_EQ(scene.pose(kept)->textures[0].name, "skin");
+}
+
+TEST_F(Instances, OneScenesHandleNamesNothingInAnother) {
+    const ModelPtr model = with_clips(puppet(), {});
+    Scene other(library);
+    const Instance foreign = or_throw(other.create_instance(model));
+    const Instance own = spawn(model);
+    EXPECT_FALSE(scene.remove_instance(foreign));
+    EXPECT_TRUE(scene.has_instance(own));
+}
+
+TEST_F(Instances, RefuseAPlaceThatIsNotFiniteAndTakeARotationOfAnyLength) {
+    const ModelPtr model = with_clips(puppet(), {});
+    const Transform nowhere{.position = {0, NAN, 0}};
+    EXPECT_THAT(why(scene.create_instance(model, nowhere)), HasSubstr("not finite"));
+    const Instance it = spawn(model, {.rotation = {2, 0, 2, 0}});
+    EXPECT_FALSE(scene.set_transform(it, nowhere));
+    EXPECT_FALSE(scene.teleport(it, {.scale = {1, INFINITY, 1}}));
+    EXPECT_FALSE(scene.override_bone(it, "arm", BoneOverride{.position = {NAN, 0, 0}}));
+    scene.advance(0);
+    EXPECT_EQ(scene.instance_count(), 1);
+    EXPECT_THAT(where(it, "hand"), is_near(0, 0, -2));
+}
+
+TEST_F(Instances, AVariableNeedsItsScopeAndCanBeUnset) {
+    Clip clip{"asks"};
+    add_script_track(clip, "body", Channel::position, "q.reach");
+    const Instance it = spawn(with_clips(puppet(), {clip}));
+    scene.play(it, "asks");
+    const auto five = [](Instance, std::span<const float>) { return 5.0F; };
+    EXPECT_THAT(why(scene.define_query("reach", five)), HasSubstr("must begin with"));
+    EXPECT_THAT(why(scene.set_variable(it, "reach", 2)), HasSubstr("must begin with"));
+
+    scene.define_query("q.reach", five);
+    scene.set_variable(it, "q.reach", 2);
+    scene.advance(0);
+    EXPECT_THAT(where(it), is_near(2, 0, 0));
+    scene.set_variable(it, "q.reach", {});
+    scene.advance(0);
+    EXPECT_THAT(where(it), is_near(5, 0, 0));
+}
+
+TEST_F(Instances, OneOfOpacityZeroIsNotPicked) {
+    const Instance it = spawn(with_clips(puppet(), {}));
+    const Ray ray{{0, 0, 5}, {0, 0, -1}};
+    EXPECT_TRUE(scene.pick(ray));
+    scene.set_look(it, {.tint = {255, 255, 255, 0}});
+    EXPECT_FALSE(scene.pick(ray));
 }
 
 TEST_F(Instances, TheLastOneTakesAHostsModelWithIt) {

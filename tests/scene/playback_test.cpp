@@ -12,6 +12,30 @@ using testing::IsEmpty;
 
 using Playing = SceneTest;
 
+TEST_F(Playing, CanBeAskedForEveryFrameWithoutRestarting) {
+    const Instance it = spawn(with_clips(puppet(), {ramp_clip("ramp", 3.5F, LoopMode::once)}));
+    std::vector<float> places;
+    for (int frame = 0; frame < 5; ++frame) {
+        scene.play(it, "ramp", {.restart = false});
+        scene.advance(1);
+        places.push_back(where(it).x);
+    }
+    EXPECT_THAT(places, testing::Pointwise(testing::FloatEq(), {1.0F, 2.0F, 3.0F, 0.0F, 1.0F}));
+}
+
+TEST_F(Playing, AClipThatPlaysOnceCanFadeOutByItself) {
+    const Instance it = spawn(with_clips(puppet(), {offset_clip("base", "body", {0, 8, 0}),
+                                                    offset_clip("hit", "body", {4, 0, 0}, 2)}));
+    scene.play(it, "base");
+    scene.play(it, "hit", {.layer = 1, .fade_out = 1, .loop = LoopMode::once});
+    scene.advance(1);
+    EXPECT_THAT(where(it), is_near(4, 0, 0));
+    scene.advance(0.75);
+    EXPECT_THAT(where(it), is_near(1, 6, 0));
+    scene.advance(1);
+    EXPECT_THAT(where(it), is_near(0, 8, 0));
+}
+
 TEST_F(Playing, PausesSeeksAndChangesSpeed) {
     const Instance it = spawn(with_clips(puppet(), {ramp_clip("ramp", 10)}));
     ASSERT_TRUE(scene.play(it, "ramp", {.speed = 2, .start = 1}));

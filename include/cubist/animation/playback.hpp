@@ -14,6 +14,8 @@ struct PlayOptions {
     int layer = 0;
     /// Seconds over which it takes over from that.
     float fade = 0;
+    /// Seconds before its end over which a clip that plays once gives way to the layers beneath.
+    float fade_out = 0;
     float weight = 1;
     /// Backwards if negative. Events fire only forwards.
     float speed = 1;
@@ -25,6 +27,8 @@ struct PlayOptions {
     bool additive = false;
     /// The bones that it moves, each with its descendants. All of them, if empty.
     std::vector<std::string> mask;
+    /// If false, a layer that is playing this already carries on as it is.
+    bool restart = true;
 };
 
 /// What a layer is playing. The names last until the layer plays something else.

@@ -20,6 +20,15 @@ struct PoseView {
     std::span<const Material> materials;
     /// What those materials' indices refer to.
     std::span<const Texture> textures;
+
+    /// Whether it has as many of each as that model.
+    [[nodiscard]] bool fits(const Model& model) const {
+        return palette.size() == model.skeleton.palette_size() &&
+               (morph_weights.empty() || morph_weights.size() == model.morphs.size()) &&
+               (hidden_bones.empty() || hidden_bones.size() == model.skeleton.bones.size()) &&
+               materials.size() == model.materials.size() &&
+               textures.size() == model.textures.size();
+    }
 };
 
 /// A pose that owns its data.

@@ -11,8 +11,7 @@ struct Placement {
     glm::mat3 axes{1};
 
     [[nodiscard]] static Placement of(const Transform& transform) {
-        return {transform.position,
-                Affine::compose({}, transform.rotation, transform.scale).linear()};
+        return {transform.position, transform.matrix().linear()};
     }
 
     [[nodiscard]] glm::dvec3 point(glm::vec3 local) const {

@@ -35,6 +35,10 @@ struct DrawBatch {
 /// next changes. Reuse it: it allocates only to grow.
 class DrawList {
 public:
+    DrawList() = default;
+    DrawList(DrawList&&) = default;
+    DrawList& operator=(DrawList&&) = default;
+
     /// Culls the instances that were added to that backend, by their posed bounds. Those of opacity
     /// 0 are left out.
     void gather(const Scene& scene, const Backend& backend, const Camera& camera);

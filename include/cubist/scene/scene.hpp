@@ -55,8 +55,9 @@ using QueryFunction = std::function<float(Instance, std::span<const float> argum
 ///
 /// One thread at a time may change a scene, and any number may read it in between. A change to an
 /// instance's pose shows after the next `advance`, which may be of 0 seconds. A call that is given
-/// a stale handle or an unknown name changes nothing, and says so in its result. If it was to
-/// change a pose, the library's log hears of it too, once for each kind of mistake.
+/// a stale handle, another scene's, an unknown name or a number that is not finite changes nothing,
+/// and says so in its result. If it was to change a pose, the library's log hears of it too, once
+/// for each kind of mistake.
 class Scene {
 public:
     /// The library must outlive the scene.
@@ -112,12 +113,13 @@ public:
     /// Moves a crowd. A stale handle is skipped, and makes the result an error.
     Result<void> set_transforms(std::span<const Instance> instances,
                                 std::span<const Transform> transforms);
-    /// Moves it without the motion that would swing its hair.
+    /// Moves it, and what is attached to it, without the motion that would swing their hair.
     Result<void> teleport(Instance instance, const Transform& transform);
     /// As it was set. `placement` gives the place in the world.
     [[nodiscard]] Result<Transform> transform(Instance instance) const;
 
-    /// Makes `child` follow a bone or locator of `parent`, at `offset` from it.
+    /// Makes `child` follow a bone or locator of `parent`, at `offset` from it, from the next
+    /// `advance` on. It is not added to the parent's backends.
     Result<void> attach(Instance child, Instance parent, std::string_view bone_or_locator,
                         const Transform& offset = {});
     /// It stays where it is.
@@ -148,12 +150,13 @@ public:
     // Molang
 
     /// Sets a variable or a query of one instance, such as `query.is_moving` or `v.mood`.
-    Result<void> set_variable(Instance instance, std::string_view name, float value);
+    /// Passing nothing unsets it.
+    Result<void> set_variable(Instance instance, std::string_view name, std::optional<float> value);
     /// 0 until it is set.
     [[nodiscard]] Result<float> variable(Instance instance, std::string_view name) const;
     /// Answers a query for the instances on which it has not been set, and whenever it has
     /// arguments.
-    void define_query(std::string_view name, QueryFunction answer);
+    Result<void> define_query(std::string_view name, QueryFunction answer);
 
     // The host's changes. Passing nothing takes one back.
 
