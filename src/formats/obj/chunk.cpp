@@ -23,7 +23,7 @@ std::optional<Setting::Kind> setting_of(std::string_view keyword) {
         return Setting::Kind::material;
     }
     if (keyword == "o" || keyword == "g") {
-        return Setting::Kind::group;
+        return keyword == "o" ? Setting::Kind::object : Setting::Kind::group;
     }
     if (keyword == "s") {
         return Setting::Kind::smoothing;
@@ -171,7 +171,7 @@ private:
 
     void add_setting(Setting::Kind kind) {
         Setting setting{kind, line(), chunk_.faces.size(),
-                        std::string(trimmed(lines_.arguments()))};
+                        std::string(without_remark(lines_.arguments()))};
         // One that no face has followed is replaced. Libraries add up, so only a repeated one is.
         std::size_t& latest = latest_settings_.at(static_cast<std::size_t>(kind));
         Setting* earlier = latest > 0 ? &chunk_.settings[latest - 1] : nullptr;
@@ -190,7 +190,7 @@ private:
     std::size_t size_;
     Chunk chunk_;
     /// For each kind, the place of the latest among the chunk's settings, from 1.
-    std::array<std::size_t, 4> latest_settings_{};
+    std::array<std::size_t, 5> latest_settings_{};
 };
 
 } // namespace

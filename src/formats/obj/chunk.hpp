@@ -24,7 +24,7 @@ struct Face {
 
 /// A statement that changes how later faces are read.
 struct Setting {
-    enum class Kind : std::uint8_t { library, material, group, smoothing };
+    enum class Kind : std::uint8_t { library, material, object, group, smoothing };
 
     Kind kind = Kind::library;
     std::uint32_t line = 0;

@@ -110,4 +110,9 @@ bool Lines::next() {
     return false;
 }
 
+std::string_view without_remark(std::string_view words) {
+    words = trimmed(words);
+    return trimmed(words.substr(0, std::min(words.find(" # "), words.find("\t# "))));
+}
+
 } // namespace cubist::obj

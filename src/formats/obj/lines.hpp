@@ -64,4 +64,8 @@ private:
            word.find_first_of("eE") < word.size() - most_digits - 1;
 }
 
+/// A name, trimmed, and without a comment that follows it. A `#` that begins a word, as in
+/// `Material #25` or a Forge variable, is part of the name.
+[[nodiscard]] std::string_view without_remark(std::string_view words);
+
 } // namespace cubist::obj

@@ -5,6 +5,11 @@
 #include "formats/obj/mesher.hpp"
 #include "formats/obj/reading.hpp"
 
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+
 namespace cubist::obj {
 namespace {
 
@@ -42,8 +47,15 @@ public:
             return;
         }
         skeleton.bones.resize(groups_.size());
-        for (const auto& [name, group] : groups_) {
-            skeleton.bones[group].name = name;
+        std::unordered_map<std::string_view, int> uses;
+        for (const auto& [names, group] : groups_) {
+            ++uses[names.second];
+        }
+        for (const auto& [names, group] : groups_) {
+            const auto& [object, name] = names;
+            skeleton.bones[group].name = uses[name] > 1 && object != name && !object.empty()
+                                             ? fmt::format("{:.100}.{}", object, name)
+                                             : std::string(name);
         }
         for (Run& run : runs) {
             run.state.bone = static_cast<BoneIndex>(run.group);
@@ -55,8 +67,12 @@ private:
         if (setting.kind == Setting::Kind::material) {
             material_ = setting.value;
             material_place_ = chunk.place(setting.line);
+        } else if (setting.kind == Setting::Kind::object) {
+            object_ = setting.value;
+            object_line_ = {run_.chunk, setting.line};
         } else if (setting.kind == Setting::Kind::group) {
             group_ = setting.value;
+            group_line_ = {run_.chunk, setting.line};
         } else if (setting.kind == Setting::Kind::smoothing) {
             const bool is_off = setting.value == "0" || equal_ignoring_case(setting.value, "off");
             const auto next = static_cast<std::uint32_t>(smoothing_groups_.size() + 1);
@@ -71,9 +87,8 @@ private:
             if (const auto name = std::exchange(material_, std::nullopt)) {
                 run_.state.material = materials_.use(*name, material_place_);
             }
-            if (const auto name = std::exchange(group_, std::nullopt)) {
-                run_.group = groups_.try_emplace(*name, groups_.size()).first->second;
-            }
+            const std::string_view name = group_line_ > object_line_ ? group_ : object_;
+            run_.group = groups_.try_emplace({object_, name}, groups_.size()).first->second;
             runs_.push_back(run_);
             run_.first = face;
         }
@@ -82,11 +97,16 @@ private:
     Materials& materials_;
     Run run_;
     std::vector<Run> runs_;
-    // Names that have been set, and that no face has used yet.
+    /// Until a face has used it.
     std::optional<std::string_view> material_ = "";
-    std::optional<std::string_view> group_ = "";
     std::string material_place_;
-    std::unordered_map<std::string_view, std::size_t> groups_;
+    /// The later of the two names the faces. Each was set in a chunk, at a line.
+    std::string_view object_;
+    std::string_view group_;
+    std::pair<std::size_t, std::size_t> object_line_;
+    std::pair<std::size_t, std::size_t> group_line_;
+    /// By object and name.
+    std::map<std::pair<std::string_view, std::string_view>, std::size_t> groups_;
     StringMap<std::uint32_t> smoothing_groups_;
 };
 
@@ -117,6 +137,9 @@ Model load(LoadContext& context) {
     }
     model.mesh = std::move(mesher).finish();
     materials.load_textures();
+    if (std::ranges::all_of(model.materials, &Material::is_invisible)) {
+        context.warn({}, "nothing shows, because every material has the opacity `d 0`");
+    }
     return model;
 }
 

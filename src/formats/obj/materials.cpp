@@ -18,11 +18,19 @@ glm::vec3 linear_color(const float* srgb) {
     return glm::convertSRGBToLinear(glm::clamp(glm::make_vec3(srgb), 0.0F, 1.0F));
 }
 
+/// Editors in which a texture replaces the colour write their default beside it: black from Maya
+/// and Cinema 4D, and a grey from 3ds Max and Blender, which also write `illum`.
+bool has_leftover_color(const tinyobj::material_t& values) {
+    const auto is_grey = [&values](float level) {
+        return glm::distance(glm::make_vec3(values.diffuse), glm::vec3(level)) < 1e-3F;
+    };
+    return is_grey(0) || (values.illum > 0 && (is_grey(0.588F) || is_grey(0.64F) || is_grey(0.8F)));
+}
+
 Material untextured(const tinyobj::material_t& values) {
     Material material{.name = values.name, .shading = Shading::metallic_roughness};
     glm::vec3 color = linear_color(values.diffuse);
-    // Maya and Cinema 4D write black where a texture gives the colour.
-    if (!values.diffuse_texname.empty() && color == glm::vec3(0)) {
+    if (!values.diffuse_texname.empty() && has_leftover_color(values)) {
         color = glm::vec3(1);
     }
     material.color = {color, std::clamp(values.dissolve, 0.0F, 1.0F)};
@@ -60,20 +68,26 @@ void Materials::add_libraries(std::string_view names, const std::string& place) 
     if (!statements_.emplace(names).second) {
         return;
     }
-    const auto key_of = [&](std::string_view name) {
-        return locate(context_, context_.key(), name, "models/", ".mtl");
+    const auto add = [&](std::string_view name) {
+        const Key named = locate(context_, context_.key(), name, "models/", ".mtl");
+        // People rename a model and its library together.
+        const std::optional<Key> namesake =
+            context_.packs().contains(named) ? std::nullopt
+                                             : context_.packs().find(context_.key().sibling(
+                                                   fmt::format("{}.mtl", context_.key().stem())));
+        add_library(namesake.value_or(named), place);
     };
     // The statement may list several files, but far more often names one that has spaces.
-    std::string_view rest = names;
-    const std::string_view first = take_word(rest);
-    if (rest.empty() || !ends_with_ignoring_case(first, ".mtl") ||
-        context_.packs().contains(context_.key().sibling(names))) {
-        add_library(key_of(names), place);
-        return;
+    if (!context_.packs().contains(context_.key().sibling(names))) {
+        const std::string lower = lowercase(names);
+        std::size_t start = 0;
+        for (std::size_t end = 0; (end = lower.find(".mtl ", start)) != std::string::npos;
+             start = end + 5) {
+            add(trimmed(names.substr(start, end + 4 - start)));
+        }
+        names = trimmed(names.substr(start));
     }
-    for (std::string_view name = first; !name.empty(); name = take_word(rest)) {
-        add_library(key_of(name), place);
-    }
+    add(names);
 }
 
 void Materials::add_library(const Key& key, const std::string& place) {

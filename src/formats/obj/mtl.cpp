@@ -19,9 +19,9 @@ namespace {
 
 /// Empty for a statement that cubist has no use for.
 std::string_view usual_spelling(std::string_view keyword) {
-    constexpr std::array<std::string_view, 14> used{"newmtl", "Kd",    "Ke",     "Ns",      "Pr",
-                                                    "Pm",     "d",     "Tr",     "norm",    "bump",
-                                                    "map_Kd", "map_d", "map_Ke", "map_bump"};
+    constexpr std::array<std::string_view, 15> used{
+        "newmtl", "illum", "Kd",   "Ke",     "Ns",    "Pr",     "Pm",      "d",
+        "Tr",     "norm",  "bump", "map_Kd", "map_d", "map_Ke", "map_bump"};
     const auto* found = std::ranges::find_if(
         used, [keyword](std::string_view name) { return equal_ignoring_case(name, keyword); });
     return found == used.end() ? std::string_view() : *found;
@@ -50,8 +50,18 @@ std::string take_three_numbers(std::string_view& words, std::string_view filler)
     return numbers;
 }
 
+/// Where options begin that some tools write after the file's name.
+std::size_t late_options_in(std::string_view words) {
+    std::size_t first = std::string_view::npos;
+    for (const std::string_view option : {" -bm ", " -s ", " -o ", " -mm ", " -clamp "}) {
+        first = std::min(first, words.find(option, 1));
+    }
+    return first;
+}
+
 std::string with_full_options(std::string_view words) {
     std::string options;
+    std::string_view name;
     for (;;) {
         std::string_view rest = words;
         const std::string_view word = take_word(rest);
@@ -65,8 +75,11 @@ std::string with_full_options(std::string_view words) {
             options += word == "-clamp" || (word == "-bm" && is_float(value))
                            ? fmt::format(" {} {}", word, value)
                            : "";
+        } else if (const std::size_t late = late_options_in(words); late < words.size()) {
+            name = words.substr(0, late);
+            rest = words.substr(late);
         } else {
-            return fmt::format("{} {}", options, trimmed(words));
+            return fmt::format("{} {}", options, trimmed(name.empty() ? words : name));
         }
         words = rest;
     }
@@ -88,9 +101,10 @@ void split_mtl(Bytes file, FunctionRef<void(std::string_view, std::string_view)>
         const std::string_view keyword = usual_spelling(lines.keyword());
         if (keyword == "newmtl") {
             end_material();
-            name = trimmed(lines.arguments());
+            name = without_remark(lines.arguments());
         } else if (!keyword.empty()) {
-            statements.append(keyword).append(" ").append(trimmed(lines.arguments())) += '\n';
+            statements.append(keyword).append(" ").append(without_remark(lines.arguments())) +=
+                '\n';
         }
     }
     end_material();
@@ -103,13 +117,17 @@ tinyobj::material_t parse_material(std::string_view name, std::string_view state
         const std::string_view keyword = take_word(words);
         latest[keyword] = trimmed(words.substr(0, words.find('\r')));
     }
+    // MeshLab and several scanners' tools write `Tr 1` for what is opaque.
+    if (std::string_view words = latest["Tr"]; parse_number(take_word(words)) == 1.0) {
+        latest.erase("Tr");
+    }
     std::stringstream tidy;
     tidy.exceptions(std::ios::badbit);
     tidy << "newmtl m\n";
     for (auto [keyword, words] : latest) {
         if (keyword == "Kd" || keyword == "Ke") {
             tidy << keyword << take_three_numbers(words, {}) << '\n';
-        } else if (keyword.size() > 2) {
+        } else if (keyword.size() > 2 && keyword != "illum") {
             tidy << keyword << with_full_options(words) << '\n';
         } else if (const std::string_view number = take_word(words); is_float(number)) {
             tidy << keyword << ' ' << number << '\n';

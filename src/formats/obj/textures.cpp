@@ -13,13 +13,20 @@
 namespace cubist::obj {
 namespace {
 
-/// Blender names normal maps with `map_Bump`, where other tools name grey height maps.
+/// Blender names normal maps with `map_Bump`, where other tools name heights or even the colour
+/// image. On the whole, normals point out of the surface.
 bool holds_normals(const Texture& texture) {
     if (!texture.image) {
         return false;
     }
-    const Rgba middle = texture.image->at(texture.size.x / 2, texture.size.y / 2);
-    return middle.r != middle.b || middle.g != middle.b;
+    constexpr int side = 8;
+    glm::vec3 mean(0);
+    for (int sample = 0; sample < side * side; ++sample) {
+        const glm::ivec2 at =
+            (2 * glm::ivec2(sample % side, sample / side) + 1) * texture.size / (2 * side);
+        mean += (glm::vec3(texture.image->at(at.x, at.y)) / 127.5F - 1.0F) / float{side * side};
+    }
+    return mean.z > 0.1F + std::max(std::abs(mean.x), std::abs(mean.y));
 }
 
 /// Multiplies a texture's alpha by a mask's, or by its red if it is opaque.
@@ -66,8 +73,8 @@ public:
     }
 
     void bind(const Maps& maps, Material& material) {
-        if (!maps.base.name.empty()) {
-            material.texture = add(base_texture(maps, material.name), maps.base);
+        if (std::optional<Texture> base = base_texture(maps, material.name)) {
+            material.texture = add(std::move(*base), maps.base);
             const Coverage coverage = model_.textures[*material.texture].coverage;
             material.alpha_mode = std::max(material.alpha_mode, alpha_mode_for(coverage));
         }
@@ -108,21 +115,27 @@ private:
         return image ? &*image : nullptr;
     }
 
-    Texture base_texture(const Maps& maps, std::string_view material) {
+    std::optional<Texture> base_texture(const Maps& maps, std::string_view material) {
         const std::string& name = maps.base.name;
         if (name.starts_with('#')) {
             return Texture::placeholder(name);
         }
-        Texture texture = context_.or_placeholder(images_.at(key_of(maps.library, name)),
-                                                  fmt::format("material {}", material));
+        std::optional<Texture> texture;
+        if (!name.empty()) {
+            texture = context_.or_placeholder(images_.at(key_of(maps.library, name)),
+                                              fmt::format("material {}", material));
+        }
         const Texture* mask = maps.mask == name ? nullptr : optional_image(maps.library, maps.mask);
-        if (mask == nullptr || !mask->image || !texture.image) {
+        if (mask == nullptr || !mask->image || (texture && !texture->image)) {
             return texture;
         }
-        const auto [entry, is_new] = masked_.try_emplace({texture.name, mask->name});
+        const auto [entry, is_new] =
+            masked_.try_emplace({texture ? texture->name : "", mask->name});
         if (is_new) {
-            or_throw(context_.spend_pixels(texture.image->pixels.size()));
-            entry->second = masked(texture, *mask);
+            or_throw(context_.spend_pixels((texture ? *texture : *mask).image->pixels.size()));
+            entry->second = masked(
+                texture ? *texture : Texture::from("white", Image::filled(mask->size, Rgba(255))),
+                *mask);
         }
         return entry->second;
     }
@@ -162,10 +175,16 @@ private:
 
 Key locate(const LoadContext& context, const Key& from, std::string_view name,
            std::string_view folder, std::string_view suffix) {
+    if (name.size() > 2 && name.starts_with('"') && name.ends_with('"')) {
+        name = name.substr(1, name.size() - 2);
+    }
     const std::size_t colon = name.find(':');
     const bool is_location = colon != std::string_view::npos && colon > 1;
+    const std::string_view last_part = name.substr(name.find_last_of("/\\") + 1);
     const std::array candidates{from.sibling(name), Key::located(name, folder, suffix),
-                                from.sibling(name.substr(name.find_last_of("/\\") + 1))};
+                                from.sibling(last_part),
+                                from.sibling(fmt::format("textures/{}", last_part)),
+                                from.sibling(fmt::format("../textures/{}", last_part))};
     for (const Key& candidate : candidates) {
         or_throw(context.spend(lookup_steps));
         if (std::optional<Key> found = context.packs().find(candidate)) {

@@ -29,7 +29,7 @@ struct Maps {
 };
 
 /// The file that `name` means in `from`: beside it, or else a resource location, or else a path on
-/// its author's machine whose file was copied beside it.
+/// its author's machine whose file was copied beside it or into a texture folder.
 [[nodiscard]] Key locate(const LoadContext& context, const Key& from, std::string_view name,
                          std::string_view folder, std::string_view suffix);
 

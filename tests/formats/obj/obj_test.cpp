@@ -125,6 +125,15 @@ TEST(Obj, GroupsBecomeBones) {
     EXPECT_THAT(model->mesh.bones, testing::ElementsAre(0, 0, 0, 1, 1, 1));
 }
 
+TEST(Obj, AGroupOfSeveralObjectsIsABoneForEach) {
+    const ModelPtr model =
+        load_obj(square_corners + "o left\ng default\nf 1 2 3\n"
+                                  "o right\ng default\nf 1 3 4\ng lid\nf 1 2 4\no knob\nf 2 3 4");
+    std::vector<std::string> names;
+    std::ranges::transform(model->skeleton.bones, std::back_inserter(names), &Bone::name);
+    EXPECT_THAT(names, testing::ElementsAre("left.default", "right.default", "lid", "knob"));
+}
+
 TEST(Obj, StateAndLineNumbersCarryOverThePiecesOfALargeFile) {
     std::string text = "mtllib a.mtl\nusemtl skin\n";
     constexpr int rows = 60'000;
@@ -272,6 +281,49 @@ TEST(ObjMaterial, MapsOntoMetallicRoughness) {
 TEST(ObjMaterial, ATextureIsNotDarkenedByAnAbsentOrBlackColor) {
     EXPECT_THAT(material_of("map_Kd grid.png").color, is_near(glm::vec4(1)));
     EXPECT_THAT(material_of("Kd 0 0 0\nmap_Kd grid.png").color, is_near(glm::vec4(1)));
+}
+
+TEST(ObjMaterial, AnEditorsDefaultGreyDoesNotDarkenATextureButAChosenOneDoes) {
+    EXPECT_EQ(material_of("Kd 0.64 0.64 0.64\nillum 2\nmap_Kd grid.png").color.r, 1);
+    EXPECT_EQ(material_of("Kd 0.5882 0.5882 0.5882\nillum 2\nmap_Kd grid.png").color.r, 1);
+    EXPECT_NEAR(material_of("Kd 0.5 0.5 0.5\nillum 2\nmap_Kd grid.png").color.r, 0.214, 1e-3);
+    EXPECT_NEAR(material_of("Kd 0.8 0.8 0.8\nillum 2").color.r, 0.604, 1e-3);
+}
+
+TEST(ObjMaterial, TrOneIsOpaqueAndAModelThatCannotBeSeenSaysWhy) {
+    EXPECT_EQ(material_of("Tr 1.000000").alpha_mode, AlphaMode::opaque);
+    EXPECT_EQ(material_of("Tr 0.25").color.a, 0.75F);
+    EXPECT_THAT(problems(try_load(with_material("d 0"), model_key)), HasSubstr("nothing shows"));
+}
+
+TEST(ObjMaterial, FindsFilesThatWereQuotedMovedOrRenamed) {
+    for (const char* name : {R"("moved.png")", R"(C:\art\moved.png)", "moved.png # the wood",
+                             "moved.png -bm 0.5 -clamp on"}) {
+        for (const char* key : {"demo:models/textures/moved.png", "demo:textures/moved.png"}) {
+            const Files files =
+                with_material(std::string("map_Kd ") + name, {{key, png({1, 1}, red)}});
+            EXPECT_EQ(top_left_texel(files), red) << name << " as " << key;
+        }
+    }
+    for (const char* library : {"old name.mtl", R"("a.mtl")", "a.mtl # colours", "b c.mtl a.mtl"}) {
+        Files files = with_material("Kd 1 0 0", {{"demo:models/b c.mtl", ""}});
+        files[model_key] =
+            fmt::format("mtllib {}\n{}usemtl skin # red\nf 1 2 3", library, square_corners);
+        EXPECT_THAT(load(files, model_key)->materials.at(0).color, is_near(glm::vec4(1, 0, 0, 1)))
+            << library;
+    }
+}
+
+TEST(ObjMaterial, AMaskCutsAMaterialThatHasNoTexture) {
+    EXPECT_EQ(top_left_texel(with_material(
+                  "map_d m.png", {{"demo:models/m.png", png({2, 2}, {64, 64, 64, 255})}})),
+              Rgba(255, 255, 255, 64));
+}
+
+TEST(ObjMaterial, AColourImageIsNoBumpMap) {
+    EXPECT_FALSE(material_of("map_Bump rock.png",
+                             {{"demo:models/rock.png", png({4, 4}, {168, 125, 103, 255})}})
+                     .surface.normal_map.texture);
 }
 
 TEST(ObjMaterial, AMaskGivesTheTextureItsAlpha) {
