@@ -72,6 +72,14 @@ struct Picture {
         return (uv - glm::vec2(first_tile)) / glm::vec2(tiles);
     }
 
+    [[nodiscard]] bool is_tiled_as(const Picture& other) const {
+        return first_tile == other.first_tile && tiles == other.tiles;
+    }
+
+    [[nodiscard]] std::string statement(std::string_view keyword) const {
+        return fmt::format("{} {}{}\n", keyword, clamps ? "-clamp on " : "", file);
+    }
+
     [[nodiscard]] Bytes encode() const {
         const glm::ivec2 size = texture->cell_size();
         return or_throw(encode_png(
@@ -89,6 +97,10 @@ Look look_of(const Texture& texture) {
         texture.sampler.wrap_v};
 }
 
+std::optional<TextureIndex> on_first_uvs(const TextureMap& map) {
+    return !map.uses_second_uvs && map.uv_transform == glm::mat3x2(1) ? map.texture : std::nullopt;
+}
+
 /// Some of a part's triangles, and the vertices that they are the first to use.
 struct Block {
     std::uint32_t material = 0;
@@ -103,7 +115,10 @@ public:
     ObjWriter(const Model& model, const PoseView& pose, std::string_view name)
         : pose_(pose), mesh_(posed_mesh(model, pose)), name_(name), stem_(as_word(name)) {
         for (const MeshPart& part : mesh_.parts) {
-            note_texture_use(part);
+            const Material& material = pose.materials[part.material];
+            note_texture_use(part, material.texture);
+            note_texture_use(part, on_first_uvs(material.surface.emissive_map));
+            note_texture_use(part, on_first_uvs(material.surface.normal_map));
         }
         for (auto& [look, picture] : pictures_) {
             picture.choose_tiles();
@@ -128,8 +143,7 @@ private:
         return std::span(mesh_.indices).subspan(part.first_index, part.index_count);
     }
 
-    void note_texture_use(const MeshPart& part) {
-        const std::optional<TextureIndex> index = pose_.materials[part.material].texture;
+    void note_texture_use(const MeshPart& part, std::optional<TextureIndex> index) {
         if (!index || !pose_.textures[*index].image) {
             return;
         }
@@ -143,8 +157,7 @@ private:
         }
     }
 
-    [[nodiscard]] const Picture* picture_of(std::uint32_t material) const {
-        const std::optional<TextureIndex> index = pose_.materials[material].texture;
+    [[nodiscard]] const Picture* picture_of(std::optional<TextureIndex> index) const {
         const auto picture =
             index ? pictures_.find(look_of(pose_.textures[*index])) : pictures_.end();
         return picture == pictures_.end() ? nullptr : &picture->second;
@@ -153,6 +166,32 @@ private:
     [[nodiscard]] std::string material_name(std::uint32_t material) const {
         const std::string& name = pose_.materials[material].name;
         return fmt::format("{}.{}", name.empty() ? "material" : as_word(name), material);
+    }
+
+    /// Empty unless the map lies on the UVs that are written for the material's own texture.
+    [[nodiscard]] std::string map_statement(std::string_view keyword, const TextureMap& map,
+                                            const Material& material) const {
+        const Picture* picture = picture_of(on_first_uvs(map));
+        const Picture* own = picture_of(material.texture);
+        return picture != nullptr && picture->is_tiled_as(own != nullptr ? *own : Picture())
+                   ? picture->statement(keyword)
+                   : "";
+    }
+
+    /// A factor is left out with a map that MTL cannot hold, as it means little alone.
+    [[nodiscard]] std::string surface_of(const Material& material) const {
+        const MetallicRoughness& surface = material.surface;
+        std::string text = map_statement("map_Ke", surface.emissive_map, material);
+        if (surface.emissive != glm::vec3(0) && (!surface.emissive_map.texture || !text.empty())) {
+            const glm::vec3 glow = srgb_color(glm::min(surface.emissive, 1.0F), material);
+            text += fmt::format("Ke {} {} {}\n", glow.r, glow.g, glow.b);
+        } else {
+            text.clear();
+        }
+        if (!surface.metallic_roughness_map.texture) {
+            text += fmt::format("Pr {}\nPm {}\n", surface.roughness, surface.metallic);
+        }
+        return text + map_statement("norm", surface.normal_map, material);
     }
 
     [[nodiscard]] Bytes materials() const {
@@ -166,9 +205,16 @@ private:
             if (material.alpha_mode != AlphaMode::opaque && color.a < 1) {
                 fmt::format_to(out, "d {}\n", color.a);
             }
-            if (const Picture* picture = picture_of(index)) {
-                fmt::format_to(out, "map_Kd {}{}\n", picture->clamps ? "-clamp on " : "",
-                               picture->file);
+            if (const Picture* picture = picture_of(material.texture)) {
+                text += picture->statement("map_Kd");
+                // Blender takes alpha from nothing else.
+                if (material.alpha_mode != AlphaMode::opaque &&
+                    picture->texture->coverage != Coverage::opaque) {
+                    text += picture->statement("map_d");
+                }
+            }
+            if (material.shading == Shading::metallic_roughness) {
+                text += surface_of(material);
             }
             text += '\n';
         }
@@ -191,7 +237,7 @@ private:
 
     [[nodiscard]] Bytes text_of(const Block& block) const {
         fmt::memory_buffer text;
-        const Picture* picture = picture_of(block.material);
+        const Picture* picture = picture_of(pose_.materials[block.material].texture);
         for (const std::uint32_t vertex : block.vertices) {
             write_vertex(vertex, pose_.materials[block.material], picture, text);
         }

@@ -33,6 +33,24 @@ std::vector<std::string> names_in(const FileMap& files) {
 
 Texture two_by_two() { return Texture::from("t", coordinate_image({2, 2})); }
 
+TEST(ObjWriter, WritesWhatTheLoaderReadsOfASurface) {
+    Material material{.name = "lamp", .shading = Shading::metallic_roughness};
+    material.surface = {
+        .metallic = 0.25F, .roughness = 0.5F, .emissive = {1, 0, 0}, .emissive_map = {0}};
+    EXPECT_THAT(as_obj(square_with(material, two_by_two())).at("out.mtl"),
+                HasSubstr("map_Ke -clamp on out.texture0.png\nKe 1 0 0\nPr 0.5\nPm 0.25\n"));
+    material.surface.emissive_map.uv_transform = glm::mat3x2(2);
+    EXPECT_THAT(as_obj(square_with(material, two_by_two())).at("out.mtl"),
+                testing::Not(HasSubstr("Ke")));
+}
+
+TEST(ObjWriter, RefusesAPoseOfAnotherModel) {
+    const Result<FileMap> files =
+        write_obj(frozen(square_with({}, two_by_two())), {}, "out", *make_thread_pool(1));
+    ASSERT_FALSE(files);
+    EXPECT_THAT(files.error().message, HasSubstr("not one of this model"));
+}
+
 TEST(ObjWriter, WritesThePosedSurfaceOnceWithItsMaterial) {
     Model model = square_with({.name = "skin",
                                .color = {1, 0.5, 0, 0.25},
