@@ -74,8 +74,9 @@ PipelineRegistry PipelineRegistry::built_in([[maybe_unused]] const blocks::Exten
 #endif
 
 #ifdef CUBIST_WITH_GLTF
-    registry.add({".gltf"}, {"gltf", gltf::load});
-    registry.add({".glb"}, {"gltf", gltf::load});
+    for (const char* suffix : {".gltf", ".glb", ".vrm"}) {
+        registry.add({suffix}, {"gltf", gltf::load});
+    }
 #endif
 
 #ifdef CUBIST_WITH_PMX

@@ -185,6 +185,10 @@ private:
         if (expected() == Expected::number && std::abs(value) > std::numeric_limits<float>::max()) {
             fail_here("the number is too large");
         }
+        // Blender writes this for a UV map that it cannot find.
+        if (value == -1 && !levels_.empty() && levels_.back().member == "texCoord") {
+            value = 0;
+        }
         return is_whole(value) ? plain(static_cast<unsigned>(value)) : plain(value);
     }
 

@@ -37,9 +37,14 @@ Model load(LoadContext& context) {
     const Container container = open_container(ByteRange(file));
     const Document document = parse_document(container.json.read().bytes, context.limits(), budget);
     for (const std::string& extension : document.required_extensions) {
-        if (!is_supported(extension)) {
-            fail_at("/extensionsRequired", fmt::format("{} is not supported", extension));
+        if (is_supported(extension)) {
+            continue;
         }
+        const std::string problem = fmt::format("{} is not supported", extension);
+        if (!extension.starts_with("KHR_materials_") && extension != "KHR_texture_basisu") {
+            fail_at("/extensionsRequired", problem);
+        }
+        context.warn("/extensionsRequired", problem + ", so materials may look wrong");
     }
     const Buffers buffers(document, container.binary, budget, context);
 

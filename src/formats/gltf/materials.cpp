@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 #include <glm/gtc/color_space.hpp>
 
+#include <algorithm>
 #include <cmath>
 
 namespace cubist::gltf {
@@ -43,6 +44,33 @@ void read_alpha(const tinygltf::Material& source, const Place& place, Material& 
         material.alpha_mode = AlphaMode::blend;
     } else if (source.alphaMode != "OPAQUE") {
         place.fail("alphaMode", "expected OPAQUE, MASK or BLEND");
+    }
+}
+
+/// A metal keeps its colour in the specular factor. Maps are not converted.
+void approximate_gloss(const Extension& glossy, Material& material) {
+    constexpr float reflectance_of_plastic = 0.04F;
+    const auto brightest = [](glm::vec3 color) { return std::max({color.r, color.g, color.b}); };
+    const bool has_map = static_cast<bool>(glossy["specularGlossinessTexture"]);
+    const glm::vec4 diffuse = glossy["diffuseFactor"].vector(glm::vec4(1));
+    const glm::vec3 specular = glossy["specularFactor"].vector(glm::vec3(1));
+    const float shine = brightest(specular) - reflectance_of_plastic;
+    const bool is_plain = !has_map && !glossy["diffuseTexture"];
+    const float metallic =
+        is_plain && shine > 0 ? glm::clamp(1 - brightest(diffuse) / shine, 0.0F, 1.0F) : 0;
+    material.color = {glm::mix(glm::vec3(diffuse), specular, metallic), diffuse.a};
+    material.surface.metallic = metallic;
+    material.surface.roughness = 1 - glossy["glossinessFactor"].number(1) * (has_map ? 0.5F : 1);
+}
+
+/// Blends what light passes through, and leaves enough to see it by.
+void approximate_glass(const Extension& transmission, float metallic, Material& material) {
+    const float passing =
+        glm::clamp(transmission["transmissionFactor"].number(0) * (1 - metallic), 0.0F, 1.0F);
+    if (passing > 0 && !transmission["transmissionTexture"] &&
+        material.alpha_mode == AlphaMode::opaque) {
+        material.alpha_mode = AlphaMode::blend;
+        material.color.a = 1 - 0.75F * passing;
     }
 }
 
@@ -88,10 +116,10 @@ Material Materials::read(const tinygltf::Material& source, const Place& place) {
     const Extension glossy(source.extensions, "KHR_materials_pbrSpecularGlossiness", place);
     if (glossy) {
         base = slot_of(glossy["diffuseTexture"]);
-        material.color = glossy["diffuseFactor"].vector(glm::vec4(1));
-        surface.metallic = 0;
-        surface.roughness = 1 - glossy["glossinessFactor"].number(1);
+        approximate_gloss(glossy, material);
     }
+    approximate_glass(Extension(source.extensions, "KHR_materials_transmission", place),
+                      pbr.metallicRoughnessTexture.index < 0 ? surface.metallic : 0, material);
     material.texture = use_texture(base, ColorSpace::srgb, place);
     uv_sources_.push_back({base.set, base.transform});
 
@@ -152,6 +180,7 @@ std::optional<TextureIndex> Materials::use_texture(const Slot& slot, ColorSpace 
             ? source.source
             : Extension(source.extensions, "EXT_texture_webp", own)["source"].whole(-1);
     if (image < 0) {
+        context_.warn(own.str(), "left out: it has no PNG, JPEG or WebP image");
         return std::nullopt;
     }
     const auto [entry, is_new] = textures_.try_emplace(

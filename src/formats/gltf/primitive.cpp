@@ -28,7 +28,7 @@ glm::vec3 face_normal(glm::vec3 first, glm::vec3 second, glm::vec3 third) {
 /// Zero if there are none.
 glm::vec2 uv_at(const Accessor& coordinates, std::size_t element, const glm::mat3x2& transform) {
     return coordinates.empty() ? glm::vec2(0)
-                               : transform * glm::vec3(coordinates.at<2>(element), 1);
+                               : transform * glm::vec3(finite_uv(coordinates.at<2>(element)), 1);
 }
 
 /// Rewrites the strip or fan at the start of `corners` as the list that fills it.

@@ -7,6 +7,11 @@
 
 namespace cubist::gltf {
 
+/// Exporters write NaN for a corner that has no UV.
+[[nodiscard]] inline glm::vec2 finite_uv(glm::vec2 uv) {
+    return std::isfinite(uv.x + uv.y) ? uv : glm::vec2(0);
+}
+
 /// The palette entries that a skin's joints became.
 struct JointRange {
     std::size_t first = 0;

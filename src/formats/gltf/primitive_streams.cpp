@@ -42,7 +42,7 @@ void Primitive::append_uvs(int set, std::vector<glm::vec2>& uvs) const {
     const Accessor values = attribute(uv_attribute(set), 2).read();
     uvs.resize(first_vertex_, glm::vec2(0));
     for (std::size_t i = 0; i < vertex_count(); ++i) {
-        uvs.push_back(values.empty() ? glm::vec2(0) : values.at<2>(source_of(i)));
+        uvs.push_back(values.empty() ? glm::vec2(0) : finite_uv(values.at<2>(source_of(i))));
     }
 }
 

@@ -318,6 +318,42 @@ TEST(GltfMaterial, UnlitColorsAreSrgbAndSpecularGlossinessIsApproximated) {
     EXPECT_TRUE(unlit.texture);
 }
 
+TEST(GltfMaterial, GlassBlendsAndASpecularMetalKeepsItsColour) {
+    const auto with = [](const std::string& json) {
+        return Asset()
+            .set("/materials/0", json)
+            .set("/meshes/0/primitives/0/material", 0)
+            .load()
+            ->materials.at(0);
+    };
+    const Material glass = with(R"({"pbrMetallicRoughness": {"metallicFactor": 0},
+        "extensions": {"KHR_materials_transmission": {"transmissionFactor": 1}}})");
+    EXPECT_EQ(glass.alpha_mode, AlphaMode::blend);
+    EXPECT_EQ(glass.color.a, 0.25F);
+
+    const Material gold = with(R"({"extensions": {"KHR_materials_pbrSpecularGlossiness":
+        {"diffuseFactor": [0, 0, 0, 1], "specularFactor": [1, 0.75, 0.25]}}})");
+    EXPECT_THAT(gold.color, is_near(glm::vec4(1, 0.75, 0.25, 1)));
+    EXPECT_EQ(gold.surface.metallic, 1);
+}
+
+TEST(GltfMaterial, BlendersMissingUvMapAndUvsThatAreNoNumbersAreZero) {
+    Asset asset;
+    asset.add_texture(png({1, 1}, red));
+    asset.set("/materials/0/pbrMetallicRoughness/baseColorTexture/texCoord", -1);
+    asset.set_attribute("TEXCOORD_0", asset.add_floats({NAN, 1, 0.5F, 0, 0, 1}, 2));
+    const ModelPtr model = asset.load();
+    EXPECT_EQ(model->mesh.vertices[0].uv, glm::vec2(0));
+    EXPECT_EQ(model->mesh.vertices[1].uv, glm::vec2(0.5F, 0));
+}
+
+TEST(GltfMaterial, ARequiredExtensionThatOnlyConcernsLooksIsAWarning) {
+    const LoadOutcome outcome =
+        Asset().set("/extensionsRequired", R"(["KHR_materials_specular"])").try_load();
+    EXPECT_EQ(outcome.model.value()->mesh.indices.size(), 3);
+    EXPECT_THAT(problems(outcome), testing::HasSubstr("materials may look wrong"));
+}
+
 TEST(GltfMaterial, AnImageMayBeAFileADataUriOrAbsent) {
     Asset asset;
     asset.add_texture("").set("/images/0", R"({"uri": "my%20red.png"})");
@@ -328,7 +364,7 @@ TEST(GltfMaterial, AnImageMayBeAFileADataUriOrAbsent) {
               fmt::format(R"("data:image/png;base64,{}")", base64(png({1, 1}, blue))));
     asset.set("/textures/0", R"({"extensions": {"EXT_texture_webp": {"source": 0}}})");
     EXPECT_EQ(asset.load()->textures[0].image->at(0, 0), blue);
-    EXPECT_FALSE(asset.set("/textures/0", "{}").load()->materials[0].texture);
+    EXPECT_THAT(asset.set("/textures/0", "{}").problems(), testing::HasSubstr("it has no PNG"));
 }
 
 } // namespace
