@@ -35,6 +35,12 @@ Diagnostic current_failure() {
     }
 }
 
+void rethrow_shortage(const Diagnostic& problem) {
+    if (problem.message == out_of_memory) {
+        throw std::bad_alloc();
+    }
+}
+
 void parallel_for(Executor& executor, std::size_t count, FunctionRef<void(std::size_t)> task) {
     std::mutex mutex;
     std::size_t failed_index = count;

@@ -30,14 +30,32 @@ private:
 void check_limit(std::size_t amount, std::size_t limit, std::string_view what,
                  std::string_view limit_name);
 
+/// tl::expected's own copy ends the program if it runs out of memory.
 template <class T>
-T or_throw(Result<T> result) {
+Result<T> copy_of(const Result<T>& result) {
+    if (!result) {
+        return Error(result.error());
+    }
+    if constexpr (std::is_void_v<T>) {
+        return {};
+    } else {
+        return *result;
+    }
+}
+
+template <class T>
+T or_throw(Result<T>&& result) {
     if (!result) {
         throw Failure(std::move(result.error()));
     }
     if constexpr (!std::is_void_v<T>) {
         return std::move(*result);
     }
+}
+
+template <class T>
+T or_throw(const Result<T>& result) {
+    return or_throw(copy_of(result));
 }
 
 /// The message for a `std::bad_alloc`.
@@ -59,6 +77,21 @@ auto guarded(Work&& work) -> Result<std::invoke_result_t<Work>> {
     } catch (...) {
         return Error(current_failure());
     }
+}
+
+/// For a problem that is about to be dropped. A lack of memory says nothing about the input, so
+/// taking it for an answer would give a wrong result: it is thrown again as a `std::bad_alloc`.
+void rethrow_shortage(const Diagnostic& problem);
+
+/// What `work` returns, or else `fallback` if it fails for any reason but a lack of memory.
+template <class Work, class Value = std::invoke_result_t<Work>>
+Value value_or(Work&& work, std::type_identity_t<Value> fallback) {
+    Result<Value> result = guarded(std::forward<Work>(work));
+    if (!result) {
+        rethrow_shortage(result.error());
+        return fallback;
+    }
+    return std::move(*result);
 }
 
 /// `Executor::run` for tasks that may fail. The failure of the lowest index is thrown again.

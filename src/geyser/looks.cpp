@@ -141,10 +141,9 @@ public:
 
 private:
     Display display_of_game(const Key& id) {
-        return guarded([&] {
-                   return Reader(inputs_.original, id).model({java::model_file(id)})->display;
-               })
-            .value_or(Display());
+        return value_or(
+            [&] { return Reader(inputs_.original, id).model({java::model_file(id)})->display; },
+            {});
     }
 
     /// Whether the inventory shows a figure's layers just as they are.

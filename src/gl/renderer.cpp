@@ -38,8 +38,10 @@ public:
         FrameStats stats;
         Result<void> all_fit;
         for (const DrawBatch& batch : list.batches()) {
-            const Result<void> fits = guarded([&] { lay_out(batch, scene.time(), stats); });
-            all_fit = all_fit ? fits : all_fit;
+            Result<void> fits = guarded([&] { lay_out(batch, scene.time(), stats); });
+            if (all_fit) {
+                all_fit = std::move(fits);
+            }
         }
         frame_.upload(scene.library().executor(), options.lighting.daylight);
         painter_.paint(frame_, *atlas_, camera, options, stats);

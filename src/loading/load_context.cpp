@@ -247,7 +247,7 @@ LoadContext::Shared LoadContext::shared_value(std::type_index type, const Key& k
         const std::scoped_lock lock(mutex_);
         problems().include(*entry->problems);
     }
-    return entry->value;
+    return copy_of(entry->value);
 }
 
 void LoadContext::check_ancestry() const {

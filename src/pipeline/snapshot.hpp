@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/failure.hpp"
 #include "cubist/pipeline/library.hpp"
 #include "loading/logged_load.hpp"
 #include "pipeline/setup.hpp"
@@ -17,7 +18,9 @@ struct ModelEntry {
     /// Where its file was last seen.
     std::string pack;
 
-    [[nodiscard]] Result<ModelPtr> model() const { return last_good ? last_good : outcome.model; }
+    [[nodiscard]] Result<ModelPtr> model() const {
+        return last_good ? last_good : copy_of(outcome.model);
+    }
 };
 
 using ModelEntries = std::unordered_map<ModelRequest, ModelEntry>;

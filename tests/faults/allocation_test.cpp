@@ -57,11 +57,10 @@ private:
 /// nlohmann/json takes a little memory in its destructors, where a failure ends the program.
 constexpr std::size_t more_than_a_destructor_takes = 1024;
 
-/// Tries each of the first allocations, and then ever fewer, until the work has none left.
-void under_each_shortage(std::int64_t dense, std::size_t smallest,
-                         FunctionRef<void(Shortage&)> attempt) {
+/// Fails each allocation of at least `smallest` bytes in turn, until the work has none left.
+void under_each_shortage(std::size_t smallest, FunctionRef<void(Shortage&)> attempt) {
     smallest_failure = smallest;
-    for (std::int64_t failing = 0;; failing += 1 + failing / dense) {
+    for (std::int64_t failing = 0;; ++failing) {
         SCOPED_TRACE(failing);
         Shortage shortage(failing);
         attempt(shortage);
@@ -107,7 +106,7 @@ TEST_P(FailedAllocationInALoad, IsReportedAndTheNextReloadIsWhole) {
     const ModelRequest request(GetParam());
     const auto whole = census(*or_throw(SmallLibrary().load(request)));
     const bool is_gltf = request.key.path().ends_with(".glb");
-    under_each_shortage(12, is_gltf ? more_than_a_destructor_takes : 0, [&](Shortage& shortage) {
+    under_each_shortage(is_gltf ? more_than_a_destructor_takes : 0, [&](Shortage& shortage) {
         SmallLibrary library;
         const Result<ModelPtr> model = shortage.during([&] { return library.load(request); });
         if (model && census(**model) != whole) {
@@ -132,7 +131,7 @@ TEST(FailedAllocation, InAnExportIsAnError) {
     const ModelPtr model = with_clips(puppet(), {offset_clip("up", "head", {0, 1, 0})});
     const auto executor = make_thread_pool(1);
     const Bytes whole = or_throw(write_glb(model, *executor));
-    under_each_shortage(12, more_than_a_destructor_takes, [&](Shortage& shortage) {
+    under_each_shortage(more_than_a_destructor_takes, [&](Shortage& shortage) {
         EXPECT_EQ(shortage.during([&] { return write_glb(model, *executor); }).value_or(whole),
                   whole);
     });
@@ -145,7 +144,7 @@ TEST(FailedAllocation, LeavesAScenesInstancesWhole) {
     or_throw(library.load(robot));
     or_throw(library.load(tortoise));
     const std::vector<Transform> places(3);
-    under_each_shortage(100, 0, [&](Shortage& shortage) {
+    under_each_shortage(0, [&](Shortage& shortage) {
         Scene scene(library);
         const Instance rider = or_throw(scene.create_instance(robot));
         const auto crowd = shortage.during([&] {
@@ -172,7 +171,7 @@ TEST(FailedAllocation, WhileASceneTakesUpAReloadLeavesPosesThatFitTheModel) {
     };
     const Key key = "d:models/a.geo.json";
     const auto clip = std::make_shared<const Clip>(offset_clip("up", "c", {0, 1, 0}));
-    under_each_shortage(100, 0, [&](Shortage& shortage) {
+    under_each_shortage(0, [&](Shortage& shortage) {
         const TempFolder pack({{"assets/d/models/a.geo.json",
                                 geometry(R"({"name": "a"}, {"name": "b"}, {"name": "c"})")}});
         Library library({.scan = Scan::everything, .executor = make_thread_pool(1)});

@@ -1,5 +1,7 @@
 #include "formats/bbmodel/paints.hpp"
 
+#include "base/failure.hpp"
+
 #include <algorithm>
 
 namespace cubist::bbmodel {
@@ -82,9 +84,9 @@ Paint Paints::paint_for(const Look& look) {
 }
 
 void Paints::apply_texture(const TextureEntry& entry, Material& material) {
-    Texture texture = entry.texture
-                          ? *entry.texture
-                          : project_.context.or_placeholder(entry.texture, entry.source.place());
+    Texture texture = entry.texture ? *entry.texture
+                                    : project_.context.or_placeholder(copy_of(entry.texture),
+                                                                      entry.source.place());
     material.name = texture.name;
     material.alpha_mode = alpha_mode_for(texture.coverage);
     material.texture = builder_.add_texture(std::move(texture));

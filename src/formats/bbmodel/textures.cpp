@@ -201,20 +201,19 @@ std::optional<TextureEntry> merge_layers(const Project& project,
         return std::nullopt;
     }
     const auto shown = std::span(layers).last(std::min(layers.size(), most_layers));
-    TextureEntry merged = **std::ranges::max_element(
+    const TextureEntry& widest = **std::ranges::max_element(
         shown, {}, [](const TextureEntry* layer) { return layer->texture->size.x; });
-    const std::size_t pixels = merged.texture->image->pixels.size();
+    const std::size_t pixels = widest.texture->image->pixels.size();
     or_throw(project.context.spend_pixels(pixels));
-    project.spend(merged.source, shown.size() * pixels / 4);
-    Image image = Image::filled(merged.texture->size, Rgba(0));
+    project.spend(widest.source, shown.size() * pixels / 4);
+    Image image = Image::filled(widest.texture->size, Rgba(0));
     for (const TextureEntry* layer : shown) {
         paint_over(image, *layer->texture->image);
     }
     Texture texture = Texture::from("layers", std::move(image));
-    texture.sampler = merged.texture->sampler;
-    texture.flipbook = merged.texture->flipbook;
-    merged.texture = std::move(texture);
-    return merged;
+    texture.sampler = widest.texture->sampler;
+    texture.flipbook = widest.texture->flipbook;
+    return TextureEntry{widest.source, std::move(texture), widest.canvas};
 }
 
 } // namespace cubist::bbmodel

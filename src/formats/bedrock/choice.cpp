@@ -16,7 +16,7 @@ std::size_t steps_to_keep(std::string_view name) { return entry_steps + steps_to
 /// None if the expression cannot be read, which compiling it will report.
 std::vector<std::string> names_in(Json expression) {
     const std::string source = expression.text();
-    return guarded([&] { return molang::names_in(source); }).value_or(std::vector<std::string>());
+    return value_or([&] { return molang::names_in(source); }, {});
 }
 
 } // namespace

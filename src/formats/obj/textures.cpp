@@ -122,7 +122,7 @@ private:
         }
         std::optional<Texture> texture;
         if (!name.empty()) {
-            texture = context_.or_placeholder(images_.at(key_of(maps.library, name)),
+            texture = context_.or_placeholder(copy_of(images_.at(key_of(maps.library, name))),
                                               fmt::format("material {}", material));
         }
         const Texture* mask = maps.mask == name ? nullptr : optional_image(maps.library, maps.mask);

@@ -159,7 +159,7 @@ private:
         const auto [entry, is_new] =
             added_.try_emplace({keys_.at(path), wrap}, static_cast<TextureIndex>(textures_.size()));
         if (is_new) {
-            textures_.push_back(context_.or_placeholder(image(path), place));
+            textures_.push_back(context_.or_placeholder(copy_of(image(path)), place));
             textures_.back().sampler = {wrap, wrap, Filter::linear};
         }
         return entry->second;
