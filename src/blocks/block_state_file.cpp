@@ -51,12 +51,25 @@ private:
         return split(text, separator);
     }
 
+    /// Until 1.13 the name was counted from `block/`.
+    [[nodiscard]] java::ModelReference read_model(Json id) const {
+        java::ModelReference model = java::ModelReference::read(id, context_.key());
+        const std::string_view name = model.file.path().substr(model.file.path().find('/') + 1);
+        if (!name.starts_with("block/") && !context_.packs().contains(model.file)) {
+            Key older(model.file.name_space(), "models/block/" + std::string(name));
+            if (context_.packs().contains(older)) {
+                model.file = std::move(older);
+            }
+        }
+        return model;
+    }
+
     [[nodiscard]] Variant read_variant(Json json) const {
         const int weight = json.members()["weight"].integer(1);
         if (weight < 1) {
             json["weight"].fail("expected a number from 1 up");
         }
-        return {java::ModelReference::read(json["model"], context_.key()),
+        return {read_model(json["model"]),
                 {java::read_quarter_turns(json["x"]), java::read_quarter_turns(json["y"]),
                  java::read_quarter_turns(json["z"])},
                 json["uvlock"].boolean(false),

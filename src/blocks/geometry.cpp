@@ -7,6 +7,8 @@
 
 #include <fmt/format.h>
 
+#include <array>
+
 namespace cubist::blocks {
 namespace {
 
@@ -83,6 +85,8 @@ private:
             bake_obj(job);
         } else if (is_forges("composite")) {
             bake_composite(job);
+        } else if (is_forges("separate_transforms") || is_forges("separate-perspective")) {
+            bake_children(job, std::array{job.json["base"].members()});
         } else if (!is_forges("empty")) {
             if (!is_forges("elements") && !loader["optional"].boolean(false)) {
                 context_.report(loader.warning(fmt::format(
@@ -96,10 +100,15 @@ private:
         if (job.json["children"].members().size() == 0) {
             job.json["children"].fail("expected at least one child");
         }
+        bake_children(job, job.json["children"]);
+    }
+
+    template <class Children>
+    void bake_children(const LoaderJob& job, const Children& children) {
         check_limit(++depth_, context_.limits().references, "composites inside each other",
                     "references");
         java::KeptJson source = *job.owner.mod_data;
-        for (const Json child : job.json["children"]) {
+        for (const Json child : children) {
             if (++children_ > most_composite_children) {
                 child.fail(fmt::format("a model has at most {} children", most_composite_children));
             }

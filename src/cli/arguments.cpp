@@ -94,9 +94,9 @@ void add_pack_options(CLI::App& app, PackArguments& packs, const std::string& de
     app.add_option("--pack", packs.paths, description)
         ->type_name("DIR_OR_ZIP")
         ->allow_extra_args(false);
-    app.add_option("--pack-format", packs.format,
-                   "The resource pack format, which selects overlays")
-        ->capture_default_str();
+    app.add_option(
+        "--pack-format", packs.format,
+        "The resource pack format, which selects overlays; that of the game's jar unless given");
 }
 
 CLI::Option* add_model_options(CLI::App& app, ModelArguments& model) {

@@ -17,7 +17,7 @@ inline constexpr int exit_usage = 2;
 
 struct PackArguments {
     std::vector<std::filesystem::path> paths;
-    int format = default_pack_format;
+    std::optional<int> format;
 };
 
 /// What every command that takes a MODEL has.

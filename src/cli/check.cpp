@@ -1,6 +1,7 @@
 #include "base/failure.hpp"
 #include "cli/commands.hpp"
 #include "cli/json_output.hpp"
+#include "cubist/loading/load_context.hpp"
 #include "cubist/pipeline/library.hpp"
 #include "pipeline/pack_budget.hpp"
 #include "resource/model_proxy.hpp"
@@ -12,8 +13,19 @@
 namespace cubist::cli {
 namespace {
 
+/// The files that their names show to be animations. No model need name them.
+std::vector<Key> animation_files(Library& library) {
+    std::vector<Key> keys = library.session()->packs().list();
+    std::erase_if(keys, [&routes = library.pipelines()](const Key& key) {
+        return routes.resolve_animations(key) == nullptr || routes.resolve(key) != nullptr ||
+               key.file_name() == "model_proxy.json" || key.file_name().starts_with("._");
+    });
+    return keys;
+}
+
 /// Each problem once. No model is kept, but the session keeps their images.
-std::vector<Diagnostic> problems_of(const LoadSession& session, const std::vector<Key>& keys) {
+std::vector<Diagnostic> problems_of(const LoadSession& session, const std::vector<Key>& keys,
+                                    const std::vector<Key>& animations) {
     std::vector<std::vector<Diagnostic>> by_model(keys.size());
     PackBudget budget(session.limits());
     parallel_for(session.executor(), keys.size(), [&](std::size_t index) {
@@ -23,6 +35,12 @@ std::vector<Diagnostic> problems_of(const LoadSession& session, const std::vecto
             by_model[index].push_back(outcome.model.error());
         }
     });
+    for (const Key& file : animations) {
+        LoadContext context(session, file);
+        context.load_animations(file).or_else(
+            [&](const Diagnostic& problem) { context.report(problem); });
+        by_model.push_back(context.diagnostics());
+    }
     std::set<Diagnostic> problems;
     for (const std::vector<Diagnostic>& found : by_model) {
         problems.insert(found.begin(), found.end());
@@ -72,7 +90,8 @@ int run(const CheckCommand& command) {
     std::ranges::copy(checked.session()->packs().listing_errors(), std::back_inserter(problems));
     const ModelProxy proxy(checked.session()->packs(), session->packs().list(), options.limits,
                            problems);
-    std::ranges::move(problems_of(*session, keys), std::back_inserter(problems));
+    std::ranges::move(problems_of(*session, keys, animation_files(checked)),
+                      std::back_inserter(problems));
 
     const std::size_t errors = std::ranges::count(problems, Severity::error, &Diagnostic::severity);
     if (command.json) {

@@ -116,7 +116,7 @@ bool is_pack(const std::string& path) {
     };
     return std::filesystem::is_directory(path) ||
            (std::filesystem::is_regular_file(path) && !ends_in(".mmd.zip") &&
-            (ends_in(".zip") || ends_in(".jar") || ends_in(".mcpack")));
+            (ends_in(".zip") || ends_in(".jar") || ends_in(".mcpack") || ends_in(".mcaddon")));
 }
 
 int render_pack(const RenderCommand& command) {

@@ -5,6 +5,7 @@ cubist_sources(cubist_geyser
   atlases.cpp
   attachable.cpp
   block_conversion.cpp
+  block_light.cpp
   block_properties.cpp
   block_states.cpp
   boxes.cpp

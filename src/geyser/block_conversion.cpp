@@ -1,6 +1,7 @@
 #include "geyser/block_conversion.hpp"
 
 #include "base/failure.hpp"
+#include "geyser/block_light.hpp"
 #include "geyser/json_file.hpp"
 #include "geyser/names.hpp"
 #include "geyser/pictures.hpp"
@@ -201,7 +202,11 @@ BedrockBlocks convert_blocks(Inputs& inputs, std::span<const BlockLook> looks, A
         entry["only_override_states"] = true;
         const OutJson components = components_of(*shapes[index], tiles);
         for (const std::string& state : looks[index].states) {
-            (state.empty() ? entry : entry["state_overrides"][state]).update(components);
+            OutJson& own = state.empty() ? entry : entry["state_overrides"][state];
+            own.update(components);
+            if (const int light = light_of(block, state); light > 0) {
+                own["light_emission"] = light;
+            }
             result.states[block].push_back(state);
         }
     }

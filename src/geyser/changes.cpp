@@ -82,7 +82,7 @@ Changes::Changes(Inputs& inputs) : pack_(inputs.pack) {
     std::vector<Difference> differences(files.size());
     inputs.run("Comparing models", files.size(), [&](std::size_t index) {
         differences[index] =
-            guarded([&] { return compare(inputs, files[index]); }).value_or(Difference::shape);
+            value_or([&] { return compare(inputs, files[index]); }, Difference::shape);
     });
     for (std::size_t index = 0; index < files.size(); ++index) {
         if (differences[index] != Difference::shape) {
@@ -147,7 +147,8 @@ std::optional<Look> ordinary_look(Inputs& inputs, const Key& item) {
     if (!inputs.game.contains(file)) {
         return std::nullopt;
     }
-    Reader game(inputs.original, file);
+    // Tints come from the pixels of a colour map.
+    Reader game(inputs.original_decoded, file);
     Notes unused;
     Result<Rules> rules = guarded(
         [&] { return definition_rules(blocks::read_item_definition(game.context()), unused); });

@@ -27,9 +27,9 @@ std::vector<SourcePtr> topped(std::vector<SourcePtr> sources, SourcePtr top) {
     return sources;
 }
 
-PackStack stacked(const std::vector<SourcePtr>& sources, const Options& options,
-                  NoteList* problems = nullptr) {
-    PackStack packs(options.limits, options.pack_format);
+PackStack stacked(const std::vector<SourcePtr>& sources, const Limits& limits,
+                  std::optional<int> pack_format, NoteList* problems = nullptr) {
+    PackStack packs(limits, pack_format);
     for (const SourcePtr& source : sources) {
         for (Diagnostic& problem : packs.push(source)) {
             if (problems != nullptr) {
@@ -48,9 +48,9 @@ Sessions::Sessions(std::vector<SourcePtr> sources, const Options& options, bool 
 std::shared_ptr<const LoadSession> Sessions::current() {
     const std::scoped_lock lock(mutex_);
     if (!session_) {
-        session_ = std::make_shared<LoadSession>(stacked(sources_, options_),
-                                                 std::make_shared<PipelineRegistry>(),
-                                                 options_.executor, keep_pixels_);
+        session_ = std::make_shared<LoadSession>(
+            stacked(sources_, options_.limits, options_.pack_format),
+            std::make_shared<PipelineRegistry>(), options_.executor, keep_pixels_);
     }
     return session_;
 }
@@ -101,10 +101,11 @@ void Reader::sign_off(Notes& notes) const {
 Inputs::Inputs(const Options& given)
     : options(given), source(or_throw(open_source(given.pack, given.limits))),
       beneath(open_all(given.beneath, given.limits)),
-      pack(stacked({source}, given, &notes.problems)),
-      game(stacked(beneath, given, &notes.problems)),
+      game(stacked(beneath, given.limits, given.pack_format, &notes.problems)),
+      pack(stacked({source}, given.limits, game.pack_format(), &notes.problems)),
       measured(topped(beneath, source), given, false),
-      decoded(topped(beneath, source), given, true), original(beneath, given, false) {}
+      decoded(topped(beneath, source), given, true), original(beneath, given, false),
+      original_decoded(beneath, given, true) {}
 
 void Inputs::run(std::string_view stage, std::size_t count,
                  FunctionRef<void(std::size_t)> task) const {

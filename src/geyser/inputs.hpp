@@ -72,13 +72,14 @@ public:
     Notes notes;
     SourcePtr source;
     std::vector<SourcePtr> beneath;
-    /// The pack alone, and what lies beneath it alone.
-    PackStack pack;
+    /// What lies beneath the pack alone, and the pack alone.
     PackStack game;
-    /// All the packs, with textures measured or decoded; and those beneath, measured.
+    PackStack pack;
+    /// All the packs, with textures measured or decoded; and the same for those beneath.
     Sessions measured;
     Sessions decoded;
     Sessions original;
+    Sessions original_decoded;
 };
 
 /// The files under `folder` that end in `.json`. An empty `name_space` means all.

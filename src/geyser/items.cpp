@@ -39,7 +39,8 @@ bool is_state_of_game(const Predicates& predicates) {
     return !predicates.empty() && std::ranges::all_of(predicates, [](const Predicate& predicate) {
         return predicate.property == "charge_type" || predicate.property == "trim_material" ||
                predicate.property == "broken" || predicate.property == "fishing_rod_cast" ||
-               predicate.property == "context_dimension";
+               predicate.property == "context_dimension" ||
+               predicate.value == "minecraft:dyed_color";
     });
 }
 

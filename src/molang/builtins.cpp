@@ -113,6 +113,8 @@ constexpr auto builtin_table = std::to_array<Builtin>({
     {"round", 1, [](const float* a) { return std::round(a[0]); }},
     {"sign", 1, [](const float* a) { return truth_of(a[0] > 0) - truth_of(a[0] < 0); }},
     {"sqrt", 1, [](const float* a) { return std::sqrt(a[0]); }},
+    {"to_deg", 1, [](const float* a) { return degrees(a[0]); }},
+    {"to_rad", 1, [](const float* a) { return a[0] * (half_turn / 180); }},
     {"trunc", 1, [](const float* a) { return std::trunc(a[0]); }},
     {"random", 2, nullptr, random_real},
     {"random_integer", 2, nullptr, random_whole},

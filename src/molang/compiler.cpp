@@ -2,6 +2,7 @@
 
 #include "base/failure.hpp"
 #include "molang/arithmetic.hpp"
+#include "molang/builtins.hpp"
 
 #include <algorithm>
 #include <array>
@@ -15,6 +16,8 @@ struct Operator {
     /// The highest binds tightest.
     int precedence;
     Op op;
+    /// For GeckoLib's operators, which stand for functions.
+    std::string_view builtin;
 };
 
 constexpr auto operators = std::to_array<Operator>({{"||", 0, Op::jump_unless_zero},
@@ -28,7 +31,9 @@ constexpr auto operators = std::to_array<Operator>({{"||", 0, Op::jump_unless_ze
                                                     {"+", 4, Op::add},
                                                     {"-", 4, Op::subtract},
                                                     {"*", 5, Op::multiply},
-                                                    {"/", 5, Op::divide}});
+                                                    {"/", 5, Op::divide},
+                                                    {"%", 5, Op::call, "mod"},
+                                                    {"^", 6, Op::call, "pow"}});
 
 } // namespace
 
@@ -127,7 +132,11 @@ Folded Compiler::binary(Register target, int least_precedence) {
             left = short_circuit(next->op, next->precedence, left, target);
         } else {
             const Folded right = binary(out_.after(target), next->precedence + 1);
-            left = out_.binary(next->op, left, right, target);
+            left = next->op == Op::call
+                       ? out_.call(std::ranges::find(builtins(), next->builtin, &Builtin::name) -
+                                       builtins().begin(),
+                                   std::array{left, right}, target)
+                       : out_.binary(next->op, left, right, target);
         }
     }
 }

@@ -50,11 +50,16 @@ PipelineRegistry PipelineRegistry::built_in([[maybe_unused]] const blocks::Exten
 #ifdef CUBIST_WITH_BEDROCK
     registry.add({".geo.json"}, {"bedrock", bedrock::load_geometry});
     registry.add({"/mobs.json", "models/"}, {"bedrock", bedrock_or_java(extensions)});
-    registry.add({".json", "models/entity/"}, {"bedrock", bedrock_or_java(extensions)});
+    for (const char* folder : {"models/entity/", "models/blocks/"}) {
+        registry.add({".json", folder}, {"bedrock", bedrock_or_java(extensions)});
+    }
+    for (const char* folder : {"geo/", "geckolib/models/"}) {
+        registry.add({".json", folder}, {"bedrock", bedrock::load_geometry});
+    }
     registry.add({".json", "entity/"}, {"bedrock entity", bedrock::load_entity});
     registry.add({".json", "attachables/"}, {"bedrock entity", bedrock::load_entity});
-    for (const char* suffix :
-         {".animation.json", ".animations.json", ".anim.json", ".animation_controllers.json"}) {
+    for (const char* suffix : {".json", ".animation.json", ".animations.json", ".anim.json",
+                               ".animation_controllers.json"}) {
         registry.add_animations(suffix, bedrock::load_animations);
     }
 #endif

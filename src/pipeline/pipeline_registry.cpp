@@ -35,12 +35,18 @@ void PipelineRegistry::add_animations(std::string suffix, AnimationLoader loader
 }
 
 const PipelineRegistry::Entry* PipelineRegistry::find(const Key& key) const {
-    if (key.file_name() == "model_proxy.json" || resolve_animations(key) != nullptr) {
+    if (key.file_name() == "model_proxy.json") {
         return nullptr;
     }
     const auto entry = std::ranges::find_if(
         pipelines_, [&key](const Entry& candidate) { return takes(candidate.route, key); });
-    return entry == pipelines_.end() ? nullptr : &*entry;
+    const auto is_closer = [&](const auto& animations) {
+        return animations.first.size() > entry->route.suffix.size() &&
+               ends_with_ignoring_case(key.path(), animations.first);
+    };
+    return entry == pipelines_.end() || std::ranges::any_of(animation_loaders_, is_closer)
+               ? nullptr
+               : &*entry;
 }
 
 const Pipeline* PipelineRegistry::resolve(const Key& key) const {

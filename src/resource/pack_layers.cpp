@@ -71,6 +71,7 @@ std::vector<Diagnostic> PackLayers::push(const SourcePtr& source, const PackOpti
     if (!is_pack) {
         return {{.severity = Severity::warning, .pack = pack, .message = std::string(not_a_pack)}};
     }
+    games_format_ = format_of_game(*source, root).value_or(games_format_);
     return add_overlays(source, pack, root);
 }
 
@@ -98,7 +99,7 @@ std::vector<Diagnostic> PackLayers::add_overlays(const SourcePtr& source, const 
         }
         File file{.bytes = or_throw(source->read(root + name, limits_.file_bytes))};
         for (const Result<std::string>& folder :
-             overlay_folders(std::move(file), pack_format_, limits_)) {
+             overlay_folders(std::move(file), pack_format(), limits_)) {
             if (folder) {
                 add(source, pack, root + *folder + "assets/", {});
             } else {
@@ -127,6 +128,7 @@ const Result<std::vector<Key>>& PackLayers::keys(std::size_t layer) const {
 const Key* PackLayers::listed_spelling(std::size_t index, const Key& key) const {
     const Layer& layer = layers_[index];
     if (!keys(index)) {
+        rethrow_shortage(keys(index).error());
         return nullptr;
     }
     std::call_once(layer.indexed, [&] {
@@ -276,7 +278,7 @@ Result<SourcePtr> PackLayers::archive(const Key& key, const Location& location) 
                                 return about(key, location, problem);
                             });
     }
-    return entry->second;
+    return copy_of(entry->second);
 }
 
 } // namespace cubist

@@ -26,14 +26,14 @@ public:
         Key spelled;
     };
 
-    PackLayers(const Limits& limits, int pack_format)
-        : limits_(limits), pack_format_(pack_format) {}
+    PackLayers(const Limits& limits, std::optional<int> pack_format)
+        : limits_(limits), given_format_(pack_format) {}
 
     [[nodiscard]] std::vector<Diagnostic> push(const SourcePtr& source, const PackOptions& options);
     void push_surroundings(const std::filesystem::path& folder);
 
     [[nodiscard]] const Limits& limits() const { return limits_; }
-    [[nodiscard]] int pack_format() const { return pack_format_; }
+    [[nodiscard]] int pack_format() const { return given_format_.value_or(games_format_); }
     [[nodiscard]] std::size_t size() const { return layers_.size(); }
     [[nodiscard]] const std::string& pack(std::size_t layer) const { return layers_[layer].pack; }
 
@@ -86,7 +86,8 @@ private:
                                                     const Reach* reach) const;
 
     Limits limits_;
-    int pack_format_;
+    std::optional<int> given_format_;
+    int games_format_ = default_pack_format;
     std::deque<Layer> layers_;
     mutable std::mutex archives_mutex_;
     mutable std::unordered_map<Key, Result<SourcePtr>> archives_;

@@ -57,6 +57,35 @@ std::optional<std::string> only_top_folder(const Source& source) {
     return only;
 }
 
+/// Throws a `Failure`.
+JsonDocument read_small_json(const Source& source, const std::string& path) {
+    constexpr std::size_t largest = 1 << 20;
+    return {{.bytes = or_throw(source.read(path, largest))}, {}};
+}
+
+bool is_resource_pack(const Source& source, const std::string& root) {
+    const auto names_resources = [&] {
+        const JsonDocument manifest = read_small_json(source, root + "manifest.json");
+        return std::ranges::any_of(manifest.root()["modules"].items(), [](Json module) {
+            return module["type"].string("") == "resources";
+        });
+    };
+    return value_or(names_resources, false);
+}
+
+/// An add-on keeps its resource pack beside a behaviour pack, one or two folders down.
+std::optional<std::string> only_resource_pack(const Source& source) {
+    std::vector<std::string> roots;
+    for (const std::string& path : source.list({})) {
+        const std::string root = path.substr(0, path.rfind('/') + 1);
+        if (path.ends_with("/manifest.json") && std::ranges::count(root, '/') <= 2 &&
+            is_resource_pack(source, root)) {
+            roots.push_back(root);
+        }
+    }
+    return roots.size() == 1 ? std::optional(roots[0]) : std::nullopt;
+}
+
 /// A format is a number, or `[major, minor]`.
 int major_format(Json format) { return (format.is_array() ? format.at(0) : format).integer(); }
 
@@ -108,7 +137,45 @@ PackLayout find_layout(const Source& source) {
         const std::optional<std::string> wrapper = only_top_folder(source);
         layout = wrapper ? layout_at(source, *wrapper) : std::nullopt;
     }
+    if (const std::optional<std::string> root =
+            layout ? std::nullopt : only_resource_pack(source)) {
+        return {*root, true};
+    }
     return layout.value_or(PackLayout{.is_pack = false});
+}
+
+std::optional<int> format_of_game(const Source& source, const std::string& root) {
+    const auto read_format = [&]() -> std::optional<int> {
+        if (!source.contains(root + "version.json")) {
+            return std::nullopt;
+        }
+        const JsonDocument version = read_small_json(source, root + "version.json");
+        const Json stated = version.root()["pack_version"];
+        if (!stated.is_object()) {
+            return stated.integer();
+        }
+        return stated[stated["resource_major"] ? "resource_major" : "resource"].integer();
+    };
+    return value_or(read_format, {});
+}
+
+SourcePtr unwrap_add_on(SourcePtr source, const Limits& limits) {
+    constexpr std::size_t most_packs = 8;
+    std::vector<std::string> paths = source->list({});
+    std::erase_if(paths, [](const std::string& path) {
+        return !ends_with_ignoring_case(path, ".mcpack") || path.starts_with("__MACOSX/");
+    });
+    SourcePtr found;
+    for (const std::string& path : std::span(paths).first(std::min(paths.size(), most_packs))) {
+        SourcePtr inner = or_throw(source->read(path, limits.file_bytes).and_then([&](Bytes bytes) {
+            return open_zip(source->name(), std::move(bytes), limits);
+        }));
+        if (is_resource_pack(*inner, find_layout(*inner).root) && std::exchange(found, inner)) {
+            throw Failure({.pack = source->name(),
+                           .message = "it holds several resource packs; unzip it and give each"});
+        }
+    }
+    return found ? found : source;
 }
 
 std::vector<Result<std::string>> overlay_folders(File metadata, int pack_format,

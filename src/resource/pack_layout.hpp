@@ -21,6 +21,13 @@ struct PackLayout {
 
 [[nodiscard]] PackLayout find_layout(const Source& source);
 
+/// The resource pack format of the game's jar, which its `version.json` states.
+[[nodiscard]] std::optional<int> format_of_game(const Source& source, const std::string& root);
+
+/// The resource pack in an `.mcaddon` that holds its packs as zips. Any other source is returned as
+/// it is. Throws a `Failure` if there are several.
+[[nodiscard]] SourcePtr unwrap_add_on(SourcePtr source, const Limits& limits);
+
 /// What is said of a source that holds no pack.
 inline constexpr std::string_view not_a_pack =
     "not a pack: it has no assets folder or pack.mcmeta, and no Bedrock manifest.json";

@@ -60,8 +60,7 @@ const Reach* reach_of(const ReadLog* log) { return log == nullptr ? nullptr : &l
 /// A source that throws has no such file, and says why when the file is read.
 std::optional<PackLayers::Location> locate(const PackLayers& layers, const ReadLog* log,
                                            const Key& key, Letters letters = Letters::exact) {
-    return guarded([&] { return layers.locate(key, letters, reach_of(log)); })
-        .value_or(std::nullopt);
+    return value_or([&] { return layers.locate(key, letters, reach_of(log)); }, {});
 }
 
 std::string why_absent(const Key& key, const ReadLog* log) {
@@ -96,7 +95,7 @@ auto with_file(const PackLayers& layers, ReadLog* log, Question question, const 
 
 } // namespace
 
-PackStack::PackStack(const Limits& limits, int pack_format)
+PackStack::PackStack(const Limits& limits, std::optional<int> pack_format)
     : layers_(std::make_shared<PackLayers>(limits, pack_format)) {}
 
 PackStack PackStack::logging_to(ReadLog& log) const {
@@ -145,11 +144,8 @@ std::string PackStack::pack_of(const Key& key) const {
 
 std::filesystem::path PackStack::on_disk(const Key& key) const {
     const auto location = locate(*layers_, log_, key);
-    return guarded([&] {
-               return location ? location->source->on_disk(location->path)
-                               : std::filesystem::path();
-           })
-        .value_or(std::filesystem::path());
+    return location ? value_or([&] { return location->source->on_disk(location->path); }, {})
+                    : std::filesystem::path();
 }
 
 Result<File> PackStack::read(const Key& key) const {
@@ -195,6 +191,8 @@ std::vector<Key> PackStack::list(std::string_view prefix) const {
             std::ranges::copy_if(*listed, std::back_inserter(keys), [prefix](const Key& key) {
                 return key.path().starts_with(prefix);
             });
+        } else {
+            rethrow_shortage(listed.error());
         }
     }
     if (!std::ranges::is_sorted(keys)) {

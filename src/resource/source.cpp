@@ -2,7 +2,9 @@
 
 #include "base/failure.hpp"
 #include "base/file_buffer.hpp"
+#include "base/text.hpp"
 #include "resource/disk_sources.hpp"
+#include "resource/pack_layout.hpp"
 
 #include <unordered_map>
 
@@ -63,7 +65,10 @@ Result<SourcePtr> open_source(const std::filesystem::path& path, const Limits& l
         if (!std::filesystem::is_regular_file(path)) {
             throw Failure({.pack = path.string(), .message = "no such folder or zip"});
         }
-        return open_zip_file(path, limits);
+        SourcePtr zip = open_zip_file(path, limits);
+        return ends_with_ignoring_case(path.string(), ".mcaddon")
+                   ? unwrap_add_on(std::move(zip), limits)
+                   : zip;
     });
 }
 

@@ -166,5 +166,15 @@ TEST(BlockTints, TheHostHasTheLastWord) {
     EXPECT_EQ(tint_of_block("oak_leaves", {}, {}, host), tint_of_block("oak_leaves"));
 }
 
+TEST(OldBlockStates, NameTheirModelsFromTheBlockFolder) {
+    const ModelPtr model =
+        load({{"demo:blockstates/ore.json", R"({"variants": {"normal": {"model": "demo:ore"}}})"},
+              {"demo:models/block/ore.json",
+               R"({"parent": "block/cube_all", "textures": {"all": "demo:red"}})"},
+              {"demo:textures/red.png", png({1, 1}, red)}},
+             "demo:blockstates/ore.json");
+    EXPECT_FLOAT_EQ(Surface(model).area(), 6);
+}
+
 } // namespace
 } // namespace cubist::test

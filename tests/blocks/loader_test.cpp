@@ -205,5 +205,16 @@ TEST(ForgeObj, WhatIsAbsentIsNamed) {
     EXPECT_THAT(problems(load_obj_named("demo:a", "")), HasSubstr("/model: expected a path"));
 }
 
+TEST(ForgeLoaders, SeparateTransformsShowsItsBaseUnderForgesOwnParent) {
+    const ModelPtr model = load({{"demo:models/a.json", R"({"parent": "neoforge:item/default-tool",
+        "loader": "forge:separate_transforms",
+        "base": {"parent": "block/cube_all", "textures": {"all": "demo:red"}},
+        "perspectives": {"gui": {"parent": "item/generated"}}})"},
+                                 {"demo:textures/red.png", png({1, 1}, red)}},
+                                "demo:models/a.json");
+    EXPECT_FLOAT_EQ(Surface(model).area(), 6);
+    EXPECT_FLOAT_EQ(model->display.resolve(DisplaySlot::ground).scale.x, 0.5F);
+}
+
 } // namespace
 } // namespace cubist::test

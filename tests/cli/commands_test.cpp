@@ -191,6 +191,13 @@ TEST_F(Command, CheckReadsProxyAndMetadataFilesButLoadsEveryModel) {
     EXPECT_THAT(printed.out, testing::EndsWith("1 model, 0 errors, 2 warnings\n"));
 }
 
+TEST_F(Command, CheckReadsAnimationFilesThatNoModelNames) {
+    disk.write("base/assets/d/animations/lost.animation.json", "{");
+    const Printed printed = run("check base");
+    EXPECT_EQ(printed.status, 1);
+    EXPECT_THAT(printed.out, StartsWith("error: d:animations/lost.animation.json"));
+}
+
 TEST_F(Command, CheckRefusesWhatIsNoPack) {
     EXPECT_THAT(failure_of("check ."), StartsWith("error: (pack \".\"): not a pack: "));
     EXPECT_THAT(failure_of("check tri.obj"), HasSubstr("Not a zip archive"));

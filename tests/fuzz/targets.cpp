@@ -79,7 +79,9 @@ Outcome load_with_animations(const Bundle& input) {
     Trial trial(input);
     ModelOptions options;
     for (const Key& key : trial.library.session()->packs().list()) {
-        if (trial.library.pipelines().resolve_animations(key) != nullptr) {
+        const PipelineRegistry& routes = trial.library.pipelines();
+        if (routes.resolve_animations(key) != nullptr && routes.resolve(key) == nullptr &&
+            key.file_name() != "model_proxy.json") {
             options.animations.push_back(key);
         }
     }

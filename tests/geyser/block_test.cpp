@@ -1,3 +1,4 @@
+#include "geyser/block_light.hpp"
 #include "geyser/block_properties.hpp"
 #include "geyser/conversion.hpp"
 
@@ -151,6 +152,29 @@ TEST(Blocks, WhatGeyserOrBedrockWouldRefuseIsLeftOut) {
                                HasSubstr("no state with type=sideways"),
                                HasSubstr(R"(no property "colour")"),
                                HasSubstr("pipe.json: Geyser maps only")));
+}
+
+TEST(BlockLight, FollowsTheBlockAndItsState) {
+    EXPECT_EQ(geyser::light_of("stone", ""), 0);
+    EXPECT_EQ(geyser::light_of("torchflower", ""), 0);
+    EXPECT_EQ(geyser::light_of("potted_brown_mushroom", ""), 0);
+    EXPECT_EQ(geyser::light_of("wall_torch", "facing=east"), 14);
+    EXPECT_EQ(geyser::light_of("soul_lantern", "hanging=true,waterlogged=false"), 10);
+    EXPECT_EQ(geyser::light_of("blast_furnace", "facing=east,lit=false"), 0);
+    EXPECT_EQ(geyser::light_of("waxed_exposed_copper_bulb", "lit=true,powered=false"), 12);
+    EXPECT_EQ(geyser::light_of("red_candle", "candles=3,lit=true,waterlogged=false"), 9);
+    EXPECT_EQ(geyser::light_of("sea_pickle", "pickles=2,waterlogged=true"), 9);
+    EXPECT_EQ(geyser::light_of("respawn_anchor", "charges=2"), 7);
+}
+
+TEST(BlockLight, ARemodelledLampKeepsIt) {
+    const Conversion result(
+        with_block(
+            "redstone_lamp",
+            R"({"variants": {"lit=true": {"model": "demo:ore"}, "lit=false": {"model": "demo:arm"}}})"),
+        {});
+    EXPECT_EQ(overrides_of(result, "redstone_lamp")["lit=true"]["light_emission"], 15);
+    EXPECT_FALSE(overrides_of(result, "redstone_lamp")["lit=false"].contains("light_emission"));
 }
 
 } // namespace

@@ -296,5 +296,16 @@ TEST(Format1, HasNamesAndWholeNumbers) {
     EXPECT_THAT(lines(result.report.left_out), HasSubstr("saw.json: format 1 cannot"));
 }
 
+TEST(Mappings, ACopyOfAnItemThatAColourMapTintsIsNoCustomItem) {
+    const Files fern{{"items/fern.json", R"({"model": {"type": "model", "model": "item/fern",
+        "tints": [{"type": "grass", "temperature": 0.5, "downfall": 1}]}})"}};
+    Files game = small_game();
+    game.insert(fern.begin(), fern.end());
+    game["models/item/fern.json"] = flat_model("item/fern");
+    game["textures/item/fern.png"] = png({16, 16}, red);
+    game["textures/colormap/grass.png"] = png({256, 256}, blue);
+    EXPECT_TRUE(Conversion(fern, game).report.items.empty());
+}
+
 } // namespace
 } // namespace cubist::test

@@ -88,6 +88,8 @@ TEST(Molang, HasTheMathFunctions) {
                    {"math.asin(0.5) + math.acos(0.5) + math.atan(1)", 135},
                    {"math.atan2(1, -1)", 135},
                    {"math.ceil(1.2) * 10 + math.floor(-1.2)", 18},
+                   {"1 + 2 * 3 ^ 2 % 5", 4},
+                   {"math.to_deg(math.pi) + math.to_rad(180 / math.pi)", 181},
                    {"math.round(2.5) * 10 + math.trunc(-1.7)", 29},
                    {"math.clamp(5, 0, 2) + math.clamp(-5, -1, 2)", 1},
                    {"math.copy_sign(3, -1) * math.sign(-4)", 3},

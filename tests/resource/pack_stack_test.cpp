@@ -78,6 +78,44 @@ TEST(PackStack, LaysOverlaysOnByPackFormat) {
     }
 }
 
+TEST(PackStack, TakesItsFormatFromTheGamesJarUnlessItIsGiven) {
+    const SourcePtr pack = make_memory_source(
+        "p", {{"pack.mcmeta", R"({"overlays": {"entries": [{"directory": "o", "formats": 64}]}})"},
+              {"assets/a/x", "base"},
+              {"o/assets/a/x", "overlay"}});
+    for (const std::string version : {"64", R"({"resource": 64, "data": 81})",
+                                      R"({"resource_major": 64, "resource_minor": 0})"}) {
+        for (const std::optional<int> given : {std::optional<int>(), std::optional(70)}) {
+            PackStack packs({}, given);
+            packs.push(
+                make_memory_source("jar", {{"version.json", R"({"pack_version": )" + version + "}"},
+                                           {"assets/a/y", ""}}));
+            packs.push(pack);
+            EXPECT_EQ(content_of(packs, "a:x"), given ? "base" : "overlay");
+        }
+    }
+}
+
+TEST(PackStack, MountsTheResourcePackOfAnAddOn) {
+    const Bytes resources = R"({"modules": [{"type": "resources"}]})";
+    const Bytes data = R"({"modules": [{"type": "data"}]})";
+    const Bytes looks = zip({{"manifest.json", resources}, {"entity/a.json", "looks"}});
+    const TempFolder folder({{"folders.mcaddon", zip({{"BP/manifest.json", data},
+                                                      {"BP/entity/a.json", "behaviour"},
+                                                      {"RP/manifest.json", resources},
+                                                      {"RP/entity/a.json", "looks"}})},
+                             {"zips.mcaddon", zip({{"bp.mcpack", zip({{"manifest.json", data}})},
+                                                   {"rp.mcpack", looks}})},
+                             {"two.mcaddon", zip({{"a.mcpack", looks}, {"b.mcpack", looks}})}});
+    for (const char* name : {"folders.mcaddon", "zips.mcaddon"}) {
+        PackStack packs;
+        EXPECT_TRUE(packs.push(open_source(folder / name).value()).empty());
+        EXPECT_EQ(content_of(packs, "minecraft:entity/a.json"), "looks");
+    }
+    EXPECT_THAT(open_source(folder / "two.mcaddon").error().message,
+                testing::HasSubstr("several resource packs"));
+}
+
 TEST(PackStack, ABadOverlayOrMetadataFileCostsNothingElse) {
     PackStack packs({}, 1);
     EXPECT_THAT(

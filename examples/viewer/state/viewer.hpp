@@ -79,7 +79,7 @@ private:
     const cubist::Backend& backend_;
     std::shared_ptr<cubist::Executor> executor_ = cubist::make_thread_pool();
     std::vector<Pack> beneath_;
-    int pack_format_ = cubist::default_pack_format;
+    std::optional<int> pack_format_;
     std::unique_ptr<Workspace> workspace_;
     Opening open_again_ = [this] { return show_sample("none"); };
     Simulation simulation_;

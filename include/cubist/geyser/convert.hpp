@@ -28,8 +28,8 @@ struct Options {
     /// The items that carry the definitions which name none: `ns:items/x.json`.
     std::vector<Key> base_items;
     MappingsFormat mappings = MappingsFormat::v2;
-    /// Selects the packs' overlays.
-    int pack_format = default_pack_format;
+    /// Selects the packs' overlays. Unless it is given, it is that of the game's jar beneath them.
+    std::optional<int> pack_format;
     Limits limits;
     /// Null starts a pool with a thread a core.
     std::shared_ptr<Executor> executor;

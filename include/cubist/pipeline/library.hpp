@@ -10,6 +10,7 @@
 #include <filesystem>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <vector>
 
 namespace cubist {
@@ -27,8 +28,8 @@ struct LibraryOptions {
     Scan scan = Scan::proxy;
     /// A server that only poses and picks needs no pixels.
     bool keep_pixels = true;
-    /// Selects the overlays of each `pack.mcmeta`.
-    int pack_format = default_pack_format;
+    /// Selects the packs' overlays. Unless it is given, it is that of the game's jar beneath them.
+    std::optional<int> pack_format;
     /// A thread pool of cubist's own, if null.
     std::shared_ptr<Executor> executor;
     /// Hears of each problem that `publish` or `load` makes known, on the thread that called it.

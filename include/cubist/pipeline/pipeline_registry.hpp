@@ -18,7 +18,8 @@ struct Route {
 };
 
 /// Routes keys to loaders. A route with a folder wins, then the longest suffix, then the one added
-/// last. `model_proxy.json` and animation files are never models.
+/// last. `model_proxy.json` is never a model, nor is a file whose longest suffix is an animation
+/// loader's.
 class PipelineRegistry final : public Router {
 public:
     /// Every format that cubist was built with, and the host's additions to Java Edition's.

@@ -39,8 +39,9 @@ inline constexpr int default_pack_format = 79;
 /// can be read by any number of threads. Copies share their packs.
 class PackStack {
 public:
-    /// `pack_format` selects the overlays of each `pack.mcmeta`.
-    explicit PackStack(const Limits& limits = {}, int pack_format = default_pack_format);
+    /// `pack_format` selects the overlays of each `pack.mcmeta`. Without it, the format is
+    /// that of the last of the game's jars to be pushed, or else the default.
+    explicit PackStack(const Limits& limits = {}, std::optional<int> pack_format = {});
 
     /// Lays a pack on top, and its overlays on top of that. One folder around the whole pack is
     /// looked through. Returns what is wrong with it as a pack.

@@ -41,7 +41,7 @@ Format format_named(std::string_view name) {
         return {.is_java_block = true};
     }
     if (name == "bedrock" || name == "bedrock_old" || name == "geckolib_model" ||
-        name == "animated_entity_model") {
+        name == "animated_entity_model" || name == "azure_model") {
         return {.texture_choice = TextureChoice::single};
     }
     if (name == "bedrock_block") {
@@ -72,6 +72,10 @@ Project::Project(Json document, LoadContext& load_context) : root(document), con
     if (version.first > newest_version.first) {
         context.report(stated_version.warning(fmt::format(
             "this version is newer than {}, and is read as that", newest_version.first)));
+    }
+    if (root["skin_model"] && root["elements"].size() == 0) {
+        root["skin_model"].fail("a skin project names one of Blockbench's shapes and does not hold "
+                                "it; convert the project to another format there");
     }
     format = format_named(format_name(meta));
     uses_box_uv = meta["box_uv"].boolean(false);

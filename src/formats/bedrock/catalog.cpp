@@ -49,8 +49,8 @@ std::vector<Definition> geometries_in(const JsonDocument& document, Json modern)
     return found;
 }
 
-/// Each geometry goes with the texture of its own short name, or else the default, or else the
-/// first.
+/// Each geometry goes with the texture of its own short name, with or without `_default`, or else
+/// the default, or else the first.
 std::vector<Definition> textures_in(const JsonDocument& document, Json entity) {
     const Json textures = entity["description"]["textures"].members();
     StringMap<Json> by_name;
@@ -60,7 +60,8 @@ std::vector<Definition> textures_in(const JsonDocument& document, Json entity) {
     const Json fallback = textures["default"] ? textures["default"] : textures.at(0);
     std::vector<Definition> found;
     for (const Json geometry : entity["description"]["geometry"].members()) {
-        const auto own = by_name.find(geometry.name());
+        auto own = by_name.find(geometry.name());
+        own = own != by_name.end() ? own : by_name.find(std::string(geometry.name()) + "_default");
         if (const Json texture = own == by_name.end() ? fallback : own->second;
             texture.is_string()) {
             found.push_back({geometry.string(), {}, texture, document});

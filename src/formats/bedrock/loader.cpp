@@ -67,7 +67,8 @@ private:
     std::string_view group_;
 };
 
-std::optional<Key> find_texture_of(std::string_view geometry, LoadContext& context) {
+std::optional<Key> find_texture_of(std::string_view geometry, glm::vec2 canvas,
+                                   LoadContext& context) {
     if (!context.options().texture.empty()) {
         return context.options().texture;
     }
@@ -76,12 +77,18 @@ std::optional<Key> find_texture_of(std::string_view geometry, LoadContext& conte
             return find_image(context, Key(context.key().name_space(), entry->body.string()));
         }
     }
+    // An item's icon often has the name of its model's texture, but is narrower than the canvas.
+    std::optional<Key> first;
     for (const std::string& stem : Companions(context.key()).textures()) {
         if (auto image = find_image(context, stem)) {
-            return image;
+            const Result<Texture> texture = context.read_texture(*image);
+            if (!texture || static_cast<float>(texture->size.x) >= canvas.x) {
+                return image;
+            }
+            first = first.value_or(*image);
         }
     }
-    return std::nullopt;
+    return first;
 }
 
 /// Blockbench and GeckoLib play a texture that is too tall for its canvas as a strip.
@@ -110,16 +117,20 @@ Material material_for(const std::optional<Texture>& texture, ModelBuilder& build
     return material;
 }
 
-void add_companion_animations(std::span<const std::string> stems, std::string_view suffix,
+/// `suffixes` are tried in order. A plain `.json` beside the geometry is something else.
+void add_companion_animations(std::span<const std::string> stems,
+                              std::initializer_list<std::string_view> suffixes,
                               LoadContext& context, Animations& animations) {
-    for (const std::string& stem : stems) {
-        if (const auto file = context.packs().find(stem + std::string(suffix))) {
-            if (const auto found = context.load_animations(*file)) {
-                animations.merge(*found);
-            } else {
-                context.report(found.error());
+    for (const std::string_view suffix : suffixes) {
+        for (const std::string& stem : stems.subspan(suffix == ".json" ? 1 : 0)) {
+            if (const auto file = context.packs().find(stem + std::string(suffix))) {
+                if (const auto found = context.load_animations(*file)) {
+                    animations.merge(*found);
+                } else {
+                    context.report(found.error());
+                }
+                return;
             }
-            return;
         }
     }
 }
@@ -142,7 +153,7 @@ Model load_geometry(LoadContext& context) {
     const Definition& chosen = choose_geometry(geometries, context.options().geometry);
     const Geometry geometry = read_geometry(chosen, context);
     std::optional<Texture> texture;
-    if (const auto image = find_texture_of(chosen.identifier, context)) {
+    if (const auto image = find_texture_of(chosen.identifier, geometry.canvas, context)) {
         texture = context.or_placeholder(read_sprite(context, *image), {});
         play_as_strip(*texture, geometry.canvas);
     } else {
@@ -168,10 +179,12 @@ Model load_geometry(LoadContext& context) {
 
     const Companions companions(context.key());
     Animations& animations = builder.model().animations;
-    add_companion_animations(companions.under({"geckolib/animations/", "animations/"}),
-                             ".animation.json", context, animations);
+    add_companion_animations(
+        companions.under({"geckolib/animations/", "animations/"}),
+        {".animation.json", ".animations.json", "_animation.json", "_animations.json", ".json"},
+        context, animations);
     add_companion_animations(companions.under({"animation_controllers/"}),
-                             ".animation_controllers.json", context, animations);
+                             {".animation_controllers.json"}, context, animations);
     return std::move(builder).finish();
 }
 

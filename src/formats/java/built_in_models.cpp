@@ -220,20 +220,22 @@ std::string grip(glm::vec3 third_degrees, glm::vec3 third_pixels, glm::vec3 firs
 ModelTexts item_models() {
     constexpr glm::vec3 held_degrees(0, -90, 25);
     constexpr glm::vec3 held_pixels(1.13F, 3.2F, 1.13F);
+    const std::string flat =
+        display_of({{"ground", {}, {0, 2, 0}, 0.5F},
+                    {"head", {0, 180, 0}, {0, 13, 7}, 1},
+                    {"fixed", {0, 180, 0}, {}, 1},
+                    {"thirdperson_righthand", {}, {0, 3, 1}, 0.55F},
+                    {"firstperson_righthand", held_degrees, held_pixels, 0.68F}});
+    const std::string tool = grip({0, -90, 55}, {0, 4, 0.5F}, held_degrees, held_pixels);
     return {
         {"builtin/generated", R"({"gui_light":"front"})"},
         {"builtin/entity", "{}"},
-        {"item/generated",
-         child_of("builtin/generated",
-                  {display_of({{"ground", {}, {0, 2, 0}, 0.5F},
-                               {"head", {0, 180, 0}, {0, 13, 7}, 1},
-                               {"fixed", {0, 180, 0}, {}, 1},
-                               {"thirdperson_righthand", {}, {0, 3, 1}, 0.55F},
-                               {"firstperson_righthand", held_degrees, held_pixels, 0.68F}})})},
-        {"item/handheld",
-         child_of("item/generated", {grip({0, -90, 55}, {0, 4, 0.5F}, held_degrees, held_pixels)})},
+        {"item/generated", child_of("builtin/generated", {flat})},
+        {"item/handheld", child_of("item/generated", {tool})},
         {"item/handheld_rod", child_of("item/handheld", {grip({0, 90, 55}, {0, 4, 2.5F},
                                                               {0, 90, 25}, {0, 1.6F, 0.8F})})},
+        {"forge:models/item/default", fmt::format(R"({{"gui_light":"front",{}}})", flat)},
+        {"forge:models/item/default-tool", child_of("forge:item/default", {tool})},
     };
 }
 
@@ -249,11 +251,10 @@ ModelTexts all_model_texts() {
 std::optional<std::string> built_in_model(const Key& file) {
     static const ModelTexts texts = all_model_texts();
     constexpr std::string_view folder = "minecraft:models/";
-    const std::string_view key = file.str();
-    if (!key.starts_with(folder)) {
-        return std::nullopt;
-    }
-    const auto found = texts.find(key.substr(folder.size(), key.rfind('.') - folder.size()));
+    std::string_view key = file.str();
+    key.remove_prefix(key.starts_with(folder) ? folder.size() : 0);
+    key.remove_prefix(file.name_space() == "neoforge" ? std::string_view("neo").size() : 0);
+    const auto found = texts.find(key.substr(0, key.rfind('.')));
     return found == texts.end() ? std::nullopt : std::optional(found->second);
 }
 

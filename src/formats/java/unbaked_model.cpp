@@ -61,7 +61,8 @@ void inherit(LoadContext& context, Json parent_id, UnbakedModel& model) {
 void refuse_bedrock_geometry(Json root) {
     for (const Json member : root) {
         if (member.name() == "minecraft:geometry" || member.name().starts_with("geometry.")) {
-            member.fail("this is Bedrock geometry, whose file name must end in .geo.json");
+            member.fail("this is Bedrock geometry, whose name must end in .geo.json unless it is "
+                        "under models/entity/ or models/blocks/");
         }
     }
 }

@@ -270,5 +270,32 @@ RC_GTEST_PROP(BedrockGeometry, AnyParentsLeaveEveryBoneAtItsPivot, ()) {
     }
 }
 
+TEST(BedrockNames, GeometryAndClipsNeedNoSpecialSuffix) {
+    const Bytes clips = R"({"animations": {"fly": {"animation_length": 1}}})";
+    const Bytes imp = geometry_file(R"({"name": "body", "cubes": [{"size": [4, 4, 4]}]})");
+    const Files files{
+        {"m:geo/imp.json", imp},
+        {"m:models/blocks/imp.json", imp},
+        {"m:textures/imp.png", png({64, 64}, red)},
+        {"m:animations/imp_animation.json", clips},
+        {"m:other/moves.json", R"({"animations": {"hop": {"animation_length": 1}}})"}};
+    for (const char* key : {"m:geo/imp.json", "m:models/blocks/imp.json"}) {
+        const ModelPtr model = load(files, {key, {.animations = {"m:other/moves.json"}}});
+        EXPECT_EQ(model->mesh.indices.size(), 36);
+        EXPECT_TRUE(model->find_clip("fly"));
+        EXPECT_TRUE(model->find_clip("hop"));
+    }
+}
+
+TEST(BedrockNames, AnIconOfTheSameNameIsNotTakenForTheTexture) {
+    const ModelPtr model =
+        load({{"m:geo/hat.geo.json",
+               geometry_file(R"({"name": "body", "cubes": [{"size": [4, 4, 4]}]})")},
+              {"m:textures/item/hat.png", png({8, 8}, red)},
+              {"m:textures/armor/hat.png", png({64, 64}, blue)}},
+             "m:geo/hat.geo.json");
+    EXPECT_EQ(model->textures.at(0).name, "m:textures/armor/hat.png");
+}
+
 } // namespace
 } // namespace cubist::test
