@@ -59,7 +59,8 @@ Maps maps_of(const tinyobj::material_t& values, const Key& library) {
             source_of(values.emissive_texname, values.emissive_texopt),
             is_bump ? source_of(values.bump_texname, values.bump_texopt)
                     : source_of(values.normal_texname, values.normal_texopt),
-            is_bump};
+            is_bump,
+            values.illum > 0};
 }
 
 } // namespace

@@ -29,6 +29,11 @@ bool holds_normals(const Texture& texture) {
     return mean.z > 0.1F + std::max(std::abs(mean.x), std::abs(mean.y));
 }
 
+bool is_pixel_art(const Texture& texture) {
+    constexpr int largest = 256;
+    return std::min(texture.size.x, texture.size.y) <= largest;
+}
+
 /// Multiplies a texture's alpha by a mask's, or by its red if it is opaque.
 Texture masked(const Texture& texture, const Texture& mask) {
     Image image = *texture.image;
@@ -75,8 +80,12 @@ public:
     void bind(const Maps& maps, Material& material) {
         if (std::optional<Texture> base = base_texture(maps, material.name)) {
             material.texture = add(std::move(*base), maps.base);
-            const Coverage coverage = model_.textures[*material.texture].coverage;
-            material.alpha_mode = std::max(material.alpha_mode, alpha_mode_for(coverage));
+            // A painted image's alpha often holds gloss, and a full exporter says if it does not.
+            const Texture& texture = model_.textures[*material.texture];
+            if (is_pixel_art(texture) || !maps.states_illum || !maps.mask.empty()) {
+                material.alpha_mode =
+                    std::max(material.alpha_mode, alpha_mode_for(texture.coverage));
+            }
         }
         MetallicRoughness& surface = material.surface;
         if (const Texture* glow = optional_image(maps.library, maps.emissive.name)) {
@@ -150,10 +159,8 @@ private:
     }
 
     TextureIndex add(Texture texture, const MapSource& source) {
-        constexpr int largest_pixel_art = 256;
-        const bool is_pixel_art = std::min(texture.size.x, texture.size.y) <= largest_pixel_art;
         const Wrap wrap = source.clamps ? Wrap::clamp : Wrap::repeat;
-        texture.sampler = {wrap, wrap, is_pixel_art ? Filter::nearest : Filter::linear};
+        texture.sampler = {wrap, wrap, is_pixel_art(texture) ? Filter::nearest : Filter::linear};
         const auto [entry, is_new] =
             added_.try_emplace({texture.name, wrap, texture.color_space},
                                static_cast<TextureIndex>(model_.textures.size()));

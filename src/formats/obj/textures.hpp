@@ -26,6 +26,7 @@ struct Maps {
     MapSource normals;
     /// The normals were named as a bump map, so they may be heights instead.
     bool is_bump = false;
+    bool states_illum = false;
 };
 
 /// The file that `name` means in `from`: beside it, or else a resource location, or else a path on

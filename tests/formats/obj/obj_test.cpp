@@ -320,6 +320,16 @@ TEST(ObjMaterial, AMaskCutsAMaterialThatHasNoTexture) {
               Rgba(255, 255, 255, 64));
 }
 
+TEST(ObjMaterial, ALargeImagesAlphaCountsOnlyIfAFullMaterialAsksForIt) {
+    const Files images{{"demo:models/large.png", png({257, 257}, {9, 9, 9, 100})},
+                       {"demo:models/small.png", png({16, 16}, {9, 9, 9, 100})}};
+    EXPECT_EQ(material_of("illum 2\nmap_Kd large.png", images).alpha_mode, AlphaMode::opaque);
+    for (const char* statements : {"map_Kd large.png", "illum 2\nmap_Kd small.png",
+                                   "illum 2\nmap_Kd large.png\nmap_d large.png"}) {
+        EXPECT_EQ(material_of(statements, images).alpha_mode, AlphaMode::blend) << statements;
+    }
+}
+
 TEST(ObjMaterial, AColourImageIsNoBumpMap) {
     EXPECT_FALSE(material_of("map_Bump rock.png",
                              {{"demo:models/rock.png", png({4, 4}, {168, 125, 103, 255})}})
