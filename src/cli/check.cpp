@@ -49,6 +49,11 @@ std::vector<Diagnostic> problems_of(const LoadSession& session, const std::vecto
 }
 
 SourcePtr open_pack(const std::filesystem::path& path) {
+    if (std::filesystem::is_regular_file(path) &&
+        PipelineRegistry::built_in().resolve(Key("file", path.filename().string())) != nullptr) {
+        throw Failure({.pack = path.string(),
+                       .message = "this is a model, not a pack; `cubist info` lists its problems"});
+    }
     SourcePtr source = or_throw(open_source(path));
     const PackLayout layout = find_layout(*source);
     if (!layout.is_pack) {

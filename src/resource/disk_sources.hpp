@@ -12,8 +12,7 @@ namespace cubist {
 [[nodiscard]] SourcePtr open_zip_file(const std::filesystem::path& file, const Limits& limits);
 
 /// What a bare file may read: its folder and below, and the images and materials in a folder such
-/// as
-/// `../textures` or `../../textures`. Paths start at the root of the file system, and nothing is
+/// as `../textures` or `../../textures`. Paths start at the root of the file system, and nothing is
 /// listed. `folder` is canonical.
 [[nodiscard]] SourcePtr open_surroundings(const std::filesystem::path& folder);
 

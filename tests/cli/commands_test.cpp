@@ -200,7 +200,7 @@ TEST_F(Command, CheckReadsAnimationFilesThatNoModelNames) {
 
 TEST_F(Command, CheckRefusesWhatIsNoPack) {
     EXPECT_THAT(failure_of("check ."), StartsWith("error: (pack \".\"): not a pack: "));
-    EXPECT_THAT(failure_of("check tri.obj"), HasSubstr("Not a zip archive"));
+    EXPECT_THAT(failure_of("check tri.obj"), HasSubstr("a model, not a pack"));
     for (const char* arguments : {"check base/assets", "check base/assets/d/"}) {
         EXPECT_THAT(failure_of(arguments), HasSubstr("give the folder that holds `assets`"));
     }

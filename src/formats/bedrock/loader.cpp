@@ -88,6 +88,14 @@ std::optional<Key> find_texture_of(std::string_view geometry, glm::vec2 canvas,
             first = first.value_or(*image);
         }
     }
+    if (first) {
+        const glm::vec2 size = or_throw(context.read_texture(*first)).size;
+        if (size.x * canvas.y != size.y * canvas.x) {
+            context.warn({}, fmt::format("{} is smaller than the geometry's texture size and of "
+                                         "another shape, so it may be an icon; give the texture",
+                                         first->str()));
+        }
+    }
     return first;
 }
 

@@ -295,6 +295,10 @@ TEST(BedrockNames, AnIconOfTheSameNameIsNotTakenForTheTexture) {
               {"m:textures/armor/hat.png", png({64, 64}, blue)}},
              "m:geo/hat.geo.json");
     EXPECT_EQ(model->textures.at(0).name, "m:textures/armor/hat.png");
+    EXPECT_THAT(problems(try_load({{"m:geo/hat.geo.json", geometry_file(R"({"name": "body"})")},
+                                   {"m:textures/item/hat.png", png({4, 12}, red)}},
+                                  "m:geo/hat.geo.json")),
+                testing::HasSubstr("may be an icon"));
 }
 
 } // namespace
