@@ -50,6 +50,12 @@ public:
         return stats;
     }
 
+    void preload(const Scene& scene, const ModelPtr& model) {
+        reset_state(api_);
+        catch_up(scene);
+        gpu_of(model).refresh(*atlas_, scene.time());
+    }
+
 private:
     struct Resident {
         std::weak_ptr<const Model> model;
@@ -67,16 +73,10 @@ private:
         }
     }
 
-    void lay_out(const DrawBatch& batch, double time, FrameStats& stats) {
-        const ModelPtr& model = batch.model;
+    /// Uploads its mesh the first time. One that fails is not tried again.
+    GpuModel& gpu_of(const ModelPtr& model) {
         auto resident = models_.find(model.get());
-        const bool is_new = resident == models_.end();
-        if (stats.uploaded_bytes > upload_budget_ &&
-            (is_new || !resident->second.gpu.map(&GpuModel::knows_atlas).value_or(true))) {
-            ++stats.waiting_models;
-            return;
-        }
-        if (is_new) {
+        if (resident == models_.end()) {
             Resident fresh{model.weak(), guarded([&] { return GpuModel(api_, *model); })};
             resident = models_.emplace(model.get(), std::move(fresh)).first;
         }
@@ -84,10 +84,23 @@ private:
         if (!gpu) {
             throw Failure(gpu.error());
         }
+        return *gpu;
+    }
+
+    void lay_out(const DrawBatch& batch, double time, FrameStats& stats) {
+        const ModelPtr& model = batch.model;
+        const auto resident = models_.find(model.get());
+        const bool is_new = resident == models_.end();
+        if (stats.uploaded_bytes > upload_budget_ &&
+            (is_new || !resident->second.gpu.map(&GpuModel::knows_atlas).value_or(true))) {
+            ++stats.waiting_models;
+            return;
+        }
         const std::size_t before = atlas_->uploaded_bytes();
-        frame_.add(batch, *gpu, *atlas_, time);
+        GpuModel& gpu = gpu_of(model);
+        frame_.add(batch, gpu, *atlas_, time);
         stats.uploaded_bytes +=
-            atlas_->uploaded_bytes() - before + (is_new ? gpu->mesh().byte_count() : 0);
+            atlas_->uploaded_bytes() - before + (is_new ? gpu.mesh().byte_count() : 0);
         stats.instances += batch.items.size();
     }
 
@@ -114,6 +127,19 @@ struct Renderer::State {
         }
         return *device;
     }
+
+    /// Puts the host's GL state back afterwards, if that is wanted.
+    template <class Work>
+    auto on_device(Work work) {
+        return guarded([&] {
+            Device& current = current_device();
+            std::optional<StateGuard> guard;
+            if (options.restores_state) {
+                guard.emplace(current.api());
+            }
+            return work(current);
+        });
+    }
 };
 
 Result<Renderer> Renderer::create(ProcedureLoader load, const RendererOptions& options) {
@@ -131,14 +157,18 @@ Renderer::~Renderer() = default;
 
 Result<FrameStats> Renderer::draw(const Scene& scene, const Camera& camera,
                                   const DrawOptions& options) {
-    return guarded([&] {
-        Device& device = state_->current_device();
+    return state_->on_device([&](Device& device) {
         state_->list.gather(scene, *this, camera);
-        std::optional<StateGuard> guard;
-        if (state_->options.restores_state) {
-            guard.emplace(device.api());
-        }
         return device.draw(scene, state_->list, camera, options);
+    });
+}
+
+Result<void> Renderer::preload(const Scene& scene, const ModelPtr& model) {
+    return state_->on_device([&](Device& device) {
+        if (!model) {
+            fail("there is no model to upload");
+        }
+        device.preload(scene, model);
     });
 }
 

@@ -149,6 +149,19 @@ std::shared_ptr<Library::Snapshot> Library::prepare(const ProgressFunction& prog
     return done.value_or(true) ? snapshot : nullptr;
 }
 
+std::vector<ModelPtr> Library::replacements(const Snapshot& prepared) const {
+    const std::scoped_lock lock(state_->mutex);
+    std::vector<ModelPtr> models;
+    for (const auto& [request, entry] : prepared.models) {
+        const ModelEntry* old = state_->find(request);
+        const Result<ModelPtr>& model = entry.outcome.model;
+        if (model && old != nullptr && old->model().value_or(ModelPtr()) != *model) {
+            models.push_back(*model);
+        }
+    }
+    return models;
+}
+
 ReloadReport Library::publish(std::shared_ptr<Snapshot> prepared) {
     if (!prepared) {
         return {};

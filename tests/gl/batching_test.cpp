@@ -299,5 +299,27 @@ TEST_F(Residency, ABudgetSpreadsUploadsOverFrames) {
     EXPECT_EQ(stats.uploaded_bytes, 0);
 }
 
+TEST_F(Residency, AReloadThatWasPreloadedUploadsNothingWhenItIsPublished) {
+    for (int place = 0; place < 3; ++place) {
+        write_block(std::to_string(place), Rgba(0, 100, 100 * place, 255));
+    }
+    library.reload();
+    for (int place = 0; place < 3; ++place) {
+        show_block(std::to_string(place), place);
+    }
+    picture();
+    write_block("1", Rgba(200, 0, 0, 255));
+    const auto prepared = library.prepare();
+    const std::vector<ModelPtr> waiting = library.replacements(*prepared);
+    ASSERT_EQ(waiting.size(), 1);
+    ASSERT_TRUE(renderer.preload(scene, waiting[0]));
+    EXPECT_THAT(block_at(picture(), 1), is_color(0, 80, 80));
+
+    library.publish(prepared);
+    scene.advance(0);
+    EXPECT_THAT(block_at(picture(), 1), is_color(160, 0, 0));
+    EXPECT_EQ(stats.uploaded_bytes, 0);
+}
+
 } // namespace
 } // namespace cubist::test

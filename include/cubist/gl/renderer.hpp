@@ -11,8 +11,9 @@
 #include <string>
 
 namespace cubist {
+class ModelPtr;
 class Scene;
-}
+} // namespace cubist
 
 namespace cubist::gl {
 
@@ -69,6 +70,10 @@ public:
     /// the error; the rest are still drawn.
     Result<FrameStats> draw(const Scene& scene, const Camera& camera,
                             const DrawOptions& options = {});
+
+    /// Uploads a model's mesh and textures now, so that its first draw in that scene need not. They
+    /// stay for as long as anyone holds the model.
+    Result<void> preload(const Scene& scene, const ModelPtr& model);
 
     /// For a context that was lost or destroyed: lets go of all its objects without a call to GL.
     /// The renderer keeps its instances, and the next draw builds everything again in the context

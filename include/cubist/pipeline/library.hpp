@@ -83,6 +83,10 @@ public:
     /// so this can run in the background. Null if it was cancelled.
     [[nodiscard]] std::shared_ptr<Snapshot> prepare(const ProgressFunction& progress = {}) const;
 
+    /// The new versions that a snapshot has of published models. A host can hand them to its
+    /// renderer over some frames, before it publishes.
+    [[nodiscard]] std::vector<ModelPtr> replacements(const Snapshot& prepared) const;
+
     /// Replaces all models at once; null changes nothing. A scene takes them up at its next
     /// `advance`. Publish a snapshot once, and only on the library that prepared it. An older one
     /// brings its older models back until the next reload.
