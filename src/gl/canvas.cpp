@@ -6,6 +6,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
+#include <utility>
 #include <vector>
 
 namespace cubist::gl {
@@ -33,6 +35,41 @@ public:
 private:
     FramebufferObject framebuffer_;
     std::vector<RenderbufferObject> buffers_;
+};
+
+/// While it lives, the host's scissor and pixel-pack state do not reach the canvas.
+class WholeAndTight {
+public:
+    explicit WholeAndTight(const Api& api)
+        : api_(api), scissors_(api.IsEnabled(GL_SCISSOR_TEST) == GL_TRUE),
+          buffer_(get_integer(api, GL_PIXEL_PACK_BUFFER_BINDING)) {
+        api.Disable(GL_SCISSOR_TEST);
+        api.BindBuffer(GL_PIXEL_PACK_BUFFER, 0);
+        for (auto& [name, value] : packing_) {
+            const GLint hosts = get_integer(api, name);
+            api.PixelStorei(name, std::exchange(value, hosts));
+        }
+    }
+    WholeAndTight(const WholeAndTight&) = delete;
+    WholeAndTight& operator=(const WholeAndTight&) = delete;
+
+    ~WholeAndTight() {
+        (scissors_ ? api_.Enable : api_.Disable)(GL_SCISSOR_TEST);
+        api_.BindBuffer(GL_PIXEL_PACK_BUFFER, buffer_);
+        for (const auto& [name, value] : packing_) {
+            api_.PixelStorei(name, value);
+        }
+    }
+
+private:
+    const Api& api_;
+    bool scissors_;
+    GLint buffer_;
+    /// Ours, until they are exchanged for the host's.
+    std::array<std::pair<GLenum, GLint>, 4> packing_{{{GL_PACK_ALIGNMENT, 4},
+                                                      {GL_PACK_ROW_LENGTH, 0},
+                                                      {GL_PACK_SKIP_ROWS, 0},
+                                                      {GL_PACK_SKIP_PIXELS, 0}}};
 };
 
 /// GL's rows run from the bottom, and blending has multiplied its colours by their alpha.
@@ -72,6 +109,7 @@ Canvas::~Canvas() = default;
 
 void Canvas::clear(glm::vec4 color, float depth) {
     const Api& api = state_->api;
+    const WholeAndTight guard(api);
     const glm::vec4 premultiplied(glm::vec3(color) * color.a, color.a);
     api.BindFramebuffer(GL_FRAMEBUFFER, state_->drawn.name());
     api.Viewport(0, 0, state_->size.x, state_->size.y);
@@ -85,6 +123,7 @@ void Canvas::finish() { state_->api.Finish(); }
 
 Image Canvas::read() {
     const Api& api = state_->api;
+    const WholeAndTight guard(api);
     const glm::ivec2 size = state_->size;
     api.BindFramebuffer(GL_READ_FRAMEBUFFER, state_->drawn.name());
     api.BindFramebuffer(GL_DRAW_FRAMEBUFFER, state_->resolved.name());

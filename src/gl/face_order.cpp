@@ -4,6 +4,14 @@
 #include <cmath>
 
 namespace cubist::gl {
+namespace {
+
+float depth_from(glm::vec4 eye, glm::vec3 point) {
+    const glm::vec3 away = point - glm::vec3(eye);
+    return eye.w != 0 ? glm::dot(away, away) : -glm::dot(point, glm::vec3(eye));
+}
+
+} // namespace
 
 /// A grid, rather than a tolerance, so that a picture never depends on the frames before it.
 glm::vec3 FaceOrder::snapped(glm::vec3 eye) {
@@ -35,10 +43,7 @@ void FaceOrder::sort(std::span<const GpuMesh::Part> parts, const PoseView& pose,
     for (const GpuMesh::Part& part : parts) {
         const std::uint32_t end = part.source.first_index + part.source.index_count;
         for (std::uint32_t first = part.source.first_index; first < end; first += 3) {
-            const glm::vec3 middle = middle_of(first, pose);
-            const glm::vec3 away = middle - glm::vec3(eye);
-            scratch.keys.emplace_back(
-                eye.w != 0 ? glm::dot(away, away) : -glm::dot(middle, glm::vec3(eye)), first);
+            scratch.keys.emplace_back(depth_from(eye, middle_of(first, pose)), first);
         }
     }
     std::sort(scratch.keys.begin(), scratch.keys.end());
@@ -47,6 +52,19 @@ void FaceOrder::sort(std::span<const GpuMesh::Part> parts, const PoseView& pose,
         const auto first = mesh_->indices.begin() + key.index();
         scratch.indices.insert(scratch.indices.end(), first, first + 3);
     }
+}
+
+float FaceOrder::depth_of(std::span<const GpuMesh::Part> parts, const DrawItem& item,
+                          glm::vec4 eye) const {
+    constexpr std::uint32_t samples = 16;
+    Bounds box;
+    for (const GpuMesh::Part& part : parts) {
+        const std::uint32_t triangles = part.source.index_count / 3;
+        for (std::uint32_t at = 0; at < triangles; at += triangles / samples + 1) {
+            box.include(middle_of(part.source.first_index + 3 * at, item.pose));
+        }
+    }
+    return box.empty() ? 0 : depth_from(eye, item.placement.point(box.center()));
 }
 
 void FaceOrder::bind(std::span<const GpuMesh::Part> parts, const DrawItem& item, glm::vec4 eye,

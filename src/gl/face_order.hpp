@@ -26,6 +26,10 @@ public:
     void bind(std::span<const GpuMesh::Part> parts, const DrawItem& item, glm::vec4 eye,
               Scratch& scratch);
 
+    /// Grows with the distance of those parts from the eye, judged by a few of their triangles.
+    [[nodiscard]] float depth_of(std::span<const GpuMesh::Part> parts, const DrawItem& item,
+                                 glm::vec4 eye) const;
+
 private:
     struct Sorted {
         BufferObject buffer;

@@ -12,6 +12,23 @@ void append_rows(std::vector<glm::vec4>& texels, const Rows& rows) {
     texels.insert(texels.end(), flat.begin(), flat.end());
 }
 
+/// Levels are weighted by alpha, which would change the colours of an image whose alpha is not
+/// used.
+Texture made_opaque(Texture texture) {
+    if (!texture.image || texture.coverage == Coverage::opaque) {
+        return texture;
+    }
+    Image image = *texture.image;
+    for (Rgba& pixel : image.pixels) {
+        pixel.a = 255;
+    }
+    const Texture opaque = Texture::from({}, std::move(image));
+    texture.image = opaque.image;
+    texture.hash = opaque.hash;
+    texture.coverage = opaque.coverage;
+    return texture;
+}
+
 DrawState state_of(const Material& material, const Pictures& pictures, AlphaMode pass) {
     const AlphaMode mode = material.alpha_mode;
     DrawState state{.key = {pass, material.is_invisible(), !is_see_through(material)},
@@ -53,7 +70,7 @@ void GpuModel::refresh(GpuAtlas& atlas, double time) {
 }
 
 Picture GpuModel::picture_of(const PoseView& pose, std::optional<TextureIndex> index,
-                             GpuAtlas& atlas) {
+                             bool uses_alpha, GpuAtlas& atlas) {
     if (!index) {
         return {};
     }
@@ -63,11 +80,12 @@ Picture GpuModel::picture_of(const PoseView& pose, std::optional<TextureIndex> i
         return {&texture, atlas.make_resident(texture)};
     }
     sprites_.resize(model_->textures.size());
-    if (sprites_[*index] == nullptr) {
-        sprites_[*index] = atlas.make_resident(own);
+    const GpuSprite*& sprite = sprites_[*index][uses_alpha ? 1 : 0];
+    if (sprite == nullptr) {
+        sprite = atlas.make_resident(uses_alpha ? own : made_opaque(own));
         has_flipbooks_ = has_flipbooks_ || own.flipbook.frames.size() > 1;
     }
-    return {&texture, sprites_[*index]};
+    return {&texture, sprite};
 }
 
 /// A later pass lies a step nearer to the eye, and so does all from the first glowing part on. Then
@@ -96,9 +114,12 @@ const DrawPlan& GpuModel::describe(const PoseView& pose, GpuAtlas& atlas, double
     states_.clear();
     for (const Material& material : pose.materials) {
         Pictures pictures;
-        std::ranges::transform(maps_of(material), pictures.begin(), [&](const TextureMap& map) {
-            return picture_of(pose, map.texture, atlas);
-        });
+        const auto maps = maps_of(material);
+        for (std::size_t slot = 0; slot < pictures.size(); ++slot) {
+            const bool uses_alpha = slot == 0 ? material.alpha_mode != AlphaMode::opaque
+                                              : material.shading == Shading::toon;
+            pictures[slot] = picture_of(pose, maps[slot].texture, uses_alpha, atlas);
+        }
         const Layer layer = layers_[states_.size()];
         append_rows(rows, material_rows(material, pictures[0], time, layer.lift));
         if (is_detailed_) {

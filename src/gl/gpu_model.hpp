@@ -81,7 +81,8 @@ public:
                              std::vector<glm::vec4>& rows);
 
 private:
-    Picture picture_of(const PoseView& pose, std::optional<TextureIndex> index, GpuAtlas& atlas);
+    Picture picture_of(const PoseView& pose, std::optional<TextureIndex> index, bool uses_alpha,
+                       GpuAtlas& atlas);
     void assign_layers(std::span<const Material> materials);
     [[nodiscard]] DrawPlan plan_draws() const;
 
@@ -95,8 +96,8 @@ private:
     GpuMesh mesh_;
     FaceOrder face_order_;
     bool is_detailed_;
-    /// Of the model's own textures, once they have been asked for.
-    std::vector<const GpuSprite*> sprites_;
+    /// Of the model's own textures, once they have been asked for: without alpha, and with it.
+    std::vector<std::array<const GpuSprite*, 2>> sprites_;
     std::vector<glm::vec4> own_rows_;
     bool has_flipbooks_ = false;
     /// The model's own comes first.

@@ -45,6 +45,11 @@ Rgba average(const std::array<Rgba, 4>& texels, const Transfer& transfer) {
             (alpha + 3) / 4};
 }
 
+/// The second of the two texels under one of half the size. An odd side keeps its last.
+int second_of(int index, int half_side, int side) {
+    return index + 1 == half_side ? side - 1 : 2 * index + 1;
+}
+
 /// A filter mixes the colours of clear texels into the edges beside them.
 void color_clear_edges(Image& image) {
     constexpr std::array<glm::ivec2, 8> steps{
@@ -72,9 +77,9 @@ Image halved(const Image& image, ColorSpace space) {
     const Transfer& transfer = space == ColorSpace::srgb ? srgb : linear;
     Image half = Image::filled(glm::max(image.size / 2, 1), {});
     for (int y = 0; y < half.size.y; ++y) {
-        const int below = std::min(2 * y + 1, image.size.y - 1);
+        const int below = second_of(y, half.size.y, image.size.y);
         for (int x = 0; x < half.size.x; ++x) {
-            const int right = std::min(2 * x + 1, image.size.x - 1);
+            const int right = second_of(x, half.size.x, image.size.x);
             half.at(x, y) = average({image.at(2 * x, 2 * y), image.at(right, 2 * y),
                                      image.at(2 * x, below), image.at(right, below)},
                                     transfer);

@@ -2,6 +2,8 @@
 
 #include "gl/state_guard.hpp"
 
+#include <algorithm>
+
 namespace cubist::gl {
 namespace {
 
@@ -26,6 +28,12 @@ Features features_of(const Run& run, const DrawPlan::Draw& draw, const Lighting&
         .set(Feature::one_material, draw.material >= 0 && !run.has_own_rows);
 }
 
+/// Minecraft's and MMD's materials lie on each other in the order of their file.
+bool may_be_sorted(const Material& material) {
+    return material.shading == Shading::metallic_roughness ||
+           (material.shading == Shading::unlit && material.glow == 0);
+}
+
 Features outline_features(Features surface) {
     return surface.set(Feature::outline)
         .set(Feature::blended)
@@ -39,7 +47,15 @@ Painter::Painter(const Api& api, const RendererOptions& options)
     : api_(api), programs_(api, options.fragment_code), blend_order_(options.max_sorted_draws) {
     if (programs_.has_host_code()) {
         const StateGuard guard(api);
-        programs_.get(Features().set(Feature::host_code));
+        // Between them these declare every name that the host's code could clash with.
+        Features rich;
+        for (const Feature feature : {Feature::host_code, Feature::maps, Feature::flipbooks,
+                                      Feature::looks, Feature::mirrors, Feature::bones,
+                                      Feature::hiding, Feature::cuts, Feature::multisampled}) {
+            rich.set(feature);
+        }
+        programs_.get(Features(rich).set(Feature::metallic_roughness));
+        programs_.get(Features(rich).set(Feature::toon).set(Feature::one_material));
     }
 }
 
@@ -101,12 +117,31 @@ void Painter::paint_pass(const View& view, AlphaMode pass) {
     }
 }
 
+void Painter::order_draws(const View& view, const Stretch& stretch, AlphaMode pass) {
+    const Run& run = *stretch.run;
+    const DrawItem& nearest = view.frame.item(run, stretch.first + stretch.count - 1);
+    bool may_sort = pass == AlphaMode::blend && view.shades();
+    draw_order_.clear();
+    for (std::size_t index = 0; index < run.plan->draws.size(); ++index) {
+        if (const DrawPlan::Draw& draw = run.plan->draws[index]; run.pass_of(draw) == pass) {
+            may_sort =
+                may_sort &&
+                may_be_sorted(run.model->model().materials[draw.parts.front().source.material]);
+            draw_order_.emplace_back(
+                may_sort ? run.model->face_order().depth_of(draw.parts, nearest, view.rows.eye) : 0,
+                index);
+        }
+    }
+    if (may_sort) {
+        std::sort(draw_order_.begin(), draw_order_.end());
+    }
+}
+
 void Painter::paint_stretch(const View& view, const Stretch& stretch, AlphaMode pass) {
     const Run& run = *stretch.run;
-    for (const DrawPlan::Draw& draw : run.plan->draws) {
-        if (run.pass_of(draw) != pass) {
-            continue;
-        }
+    order_draws(view, stretch, pass);
+    for (const DepthKey place : draw_order_) {
+        const DrawPlan::Draw& draw = run.plan->draws[place.index()];
         const DrawKey& key = draw.state.key;
         Features features = features_of(run, draw, view.options.lighting);
         features |= view.features;

@@ -32,6 +32,7 @@ private:
 
     Features begin_view(const Camera& camera, const DrawOptions& options) const;
     void paint_pass(const View& view, AlphaMode pass);
+    void order_draws(const View& view, const Stretch& stretch, AlphaMode pass);
     void paint_stretch(const View& view, const Stretch& stretch, AlphaMode pass);
     void use_program(const View& view, const Run& run, const DrawPlan::Draw& draw,
                      Features features);
@@ -41,6 +42,7 @@ private:
     const Api& api_;
     Programs programs_;
     BlendOrder blend_order_;
+    std::vector<DepthKey> draw_order_;
     FaceOrder::Scratch scratch_;
     std::uint64_t view_number_ = 0;
 };

@@ -70,6 +70,19 @@ TEST_F(Blending, FacesOfOneMeshAreSortedFromEitherSide) {
     EXPECT_EQ(stats.draw_calls, 1);
 }
 
+TEST_F(Blending, SurfacesWithLargeImagesOfTheirOwnAreSortedToo) {
+    Material glass{
+        .shading = Shading::metallic_roughness, .texture = 0, .alpha_mode = AlphaMode::blend};
+    Material behind = glass;
+    behind.texture = 1;
+    Model model = sheets({{unlit(), square({0, 0, 1})}, {unlit({1, 1, 0, 1}), square({0, 0, -1})}});
+    model.materials = {glass, behind};
+    model.textures = {plain_texture({255, 0, 0, 128}, 520), plain_texture({0, 0, 255, 128}, 520)};
+    background = glm::vec4(0);
+    EXPECT_NEAR(middle_of(model).a, 191, 2);
+    EXPECT_EQ(stats.draw_calls, 2);
+}
+
 TEST_F(Blending, ToonMaterialsKeepTheirOrder) {
     Material first = glass(red);
     first.shading = Shading::toon;

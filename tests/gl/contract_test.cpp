@@ -192,6 +192,28 @@ TEST_F(Contract, DirtyStateGivesTheSamePictureAndIsLeftAsItWas) {
     EXPECT_EQ(differences(canvas.read(), clean), 0);
 }
 
+TEST_F(Contract, ACanvasIsReadWholeWhateverThePackState) {
+    show(sheet(unlit({1, 0, 0, 1})));
+    const Image clean = picture();
+    api.PixelStorei(GL_PACK_ROW_LENGTH, 1920);
+    api.PixelStorei(GL_PACK_SKIP_ROWS, 7);
+    api.Enable(GL_SCISSOR_TEST);
+    api.Scissor(0, 0, 1, 1);
+    EXPECT_EQ(differences(canvas.read(), clean), 0);
+    canvas.clear();
+    EXPECT_EQ(covered(canvas.read()), 0);
+    EXPECT_EQ(gl::get_integer(api, GL_PACK_ROW_LENGTH), 1920);
+    EXPECT_TRUE(api.IsEnabled(GL_SCISSOR_TEST));
+}
+
+TEST_F(Contract, AHostsCodeThatOnlySomeMaterialsWouldRefuseIsRefusedAtOnce) {
+    const auto made = gl::Renderer::create(
+        gl::HeadlessContext::load, {.fragment_code = "vec3 to_linear(vec3 c) { return c * c; } "
+                                                     "vec4 shade(Fragment f) { return f.color; }"});
+    ASSERT_FALSE(made);
+    EXPECT_THAT(made.error().message, testing::HasSubstr("to_linear"));
+}
+
 TEST_F(Contract, AHostCanOptOutOfRestoring) {
     const Image clean = picture();
     use_renderer({.restores_state = false});

@@ -1,3 +1,4 @@
+#include "gl/mipmaps.hpp"
 #include "gl/studio.hpp"
 
 namespace cubist::test {
@@ -136,6 +137,24 @@ TEST_F(Textures, AFlipbookKeepsItsFramesTimes) {
         EXPECT_EQ(middle(), expected) << scene.time();
         scene.advance(0.25);
     }
+}
+
+TEST_F(Textures, AlphaThatAMaterialDoesNotUseChangesNoLevel) {
+    const auto far_color = [this](std::uint8_t alpha) {
+        Image image = Image::filled({256, 256}, {255, 0, 0, alpha});
+        for (std::size_t index = 0; index < image.pixels.size(); index += 4) {
+            image.pixels[index] = blue;
+        }
+        return middle_of(
+            sheet({.shading = Shading::metallic_roughness}, {Texture::from("t", image)}));
+    };
+    EXPECT_THAT(far_color(0), is_near(far_color(255), 1));
+}
+
+TEST(Levels, AnOddImageKeepsItsLastRowAndColumn) {
+    Image image = Image::filled({5, 5}, {0, 0, 0, 255});
+    image.at(4, 4) = white;
+    EXPECT_EQ(gl::halved(image, ColorSpace::linear).at(1, 1), Rgba(64, 64, 64, 255));
 }
 
 TEST_F(Textures, AFlipbookBlendsItsFramesNearAndFar) {

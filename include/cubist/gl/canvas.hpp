@@ -25,6 +25,7 @@ public:
     /// Returns once all that was drawn is done.
     void finish();
 
+    /// The whole picture, whatever the scissor and pixel-pack state. It leaves the canvas bound.
     [[nodiscard]] Image read();
 
 private:

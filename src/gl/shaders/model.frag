@@ -102,7 +102,8 @@ void main() {
     // Last, because derivatives are undefined beside a fragment that has been discarded.
     bool is_gone = is_culled(is_front);
 #ifdef CUTS
-    is_gone = is_gone || is_cut(picture, level, base.a, style.x);
+    // Interpolating a constant alpha may leave it just short of a cutoff that it equals.
+    is_gone = is_gone || is_cut(picture, level, base.a, style.x * 0.9999);
 #endif
 #ifdef DEPTH_ONLY
     is_gone = is_gone || fragment.color.a < 0.5;

@@ -30,8 +30,8 @@ float packed_float(int start, int index) {
 #ifdef BLENDS
 vec4 rotation_of(mat3x4 matrix) {
     mat3 axes = transpose(mat3(matrix));
-    vec3 x = normalize(determinant(axes) < 0.0 ? -axes[0] : axes[0]);
-    vec3 z = normalize(cross(x, axes[1]));
+    vec3 x = unit(determinant(axes) < 0.0 ? -axes[0] : axes[0]);
+    vec3 z = unit(cross(x, axes[1]));
     vec3 y = cross(z, x);
     vec4 sizes = 1.0 + vec4(x.x - y.y - z.z, y.y - x.x - z.z, z.z - x.x - y.y, x.x + y.y + z.z);
     float largest = max(max(sizes.x, sizes.y), max(sizes.z, sizes.w));
