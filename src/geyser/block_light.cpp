@@ -62,6 +62,17 @@ int light_of(const Key& block, std::string_view state) {
     if (name == "sea_pickle") {
         return value_in(state, "waterlogged") == "true" ? 3 + 3 * count("pickles", 1) : 0;
     }
+    if (name == "light") {
+        return count("level", 15);
+    }
+    if (name == "vault") {
+        return value_in(state, "vault_state") == "inactive" ? 6 : 12;
+    }
+    if (name == "trial_spawner") {
+        const std::string_view phase = value_in(state, "trial_spawner_state");
+        const int when_awake = phase == "waiting_for_players" ? 4 : 8;
+        return phase == "inactive" || phase == "cooldown" ? 0 : when_awake;
+    }
     if (name == "respawn_anchor") {
         return 15 * count("charges", 0) / 4;
     }

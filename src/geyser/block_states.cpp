@@ -71,6 +71,11 @@ public:
             inputs_.notes.left_out.add({file_}, "Geyser maps only the game's own blocks");
             return {};
         }
+        if (is_climbable()) {
+            inputs_.notes.left_out.add({file_},
+                                       "Bedrock players could not climb it as a custom block");
+            return {};
+        }
         const PropertyValues properties = properties_of(block_.path());
         check_properties(own, properties);
         if (inputs_.game.contains(file_)) {
@@ -87,7 +92,7 @@ public:
                 continue;
             }
             or_throw(reader_.context().spend(32 * cases->size()));
-            if (!is_ordinary(*cases, state)) {
+            if (!is_ordinary(*cases, state) && !stays_drawn_in_code(*cases, state)) {
                 add(*cases, state);
             }
         }
@@ -100,6 +105,32 @@ private:
         return block_.name_space() == "minecraft" && is_identifier(block_) &&
                !block_.path().ends_with("item_frame") &&
                (inputs_.beneath.empty() || inputs_.game.contains(file_));
+    }
+
+    [[nodiscard]] bool is_climbable() const {
+        const std::string_view name = block_.path();
+        return name == "ladder" || name == "scaffolding" || name == "vine" ||
+               name.find("_vines") != std::string_view::npos;
+    }
+
+    static bool has_no_elements(const Cases& cases, Reader& reader) {
+        return std::ranges::all_of(cases, [&reader](const StateCase* entry) {
+            return value_or(
+                [&] {
+                    const java::UnbakedPtr model = reader.model(likeliest(*entry).model);
+                    return !model->elements || model->elements->empty();
+                },
+                false);
+        });
+    }
+
+    /// Such as a chest or a banner, whose model gives only its particles.
+    [[nodiscard]] bool stays_drawn_in_code(const Cases& cases, const Properties& state) {
+        if (!games_ || !has_no_elements(cases, reader_)) {
+            return false;
+        }
+        Reader game(inputs_.original, file_);
+        return has_no_elements(cases_for(*games_, state).value_or(Cases()), game);
     }
 
     [[nodiscard]] bool names_restyled(const std::vector<StateCase>& cases) const {

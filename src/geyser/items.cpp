@@ -270,6 +270,16 @@ Repeats repeats_in(const Rules& rules) {
     return repeats;
 }
 
+/// Empty for an item that is not worn.
+std::string_view loss_when_worn(std::string_view item) {
+    if (item == "elytra") {
+        return "Geyser's custom elytras do not glide";
+    }
+    const bool is_armor = item.ends_with("_helmet") || item.ends_with("_chestplate") ||
+                          item.ends_with("_leggings") || item.ends_with("_boots");
+    return is_armor ? "as a custom item it shows no armour on the body" : "";
+}
+
 /// The rules that can show and that the mappings can express. Throws a `Failure`.
 Finding mappable(Inputs& inputs, const Key& item_model, Finding finding) {
     finding.rules = simplified(std::move(finding.rules));
@@ -279,6 +289,11 @@ Finding mappable(Inputs& inputs, const Key& item_model, Finding finding) {
                                        {finding.file}, inputs.notes);
     }
     repeats_in(finding.rules).check(inputs);
+    for (const Key& item : finding.rules.empty() ? std::vector<Key>() : finding.items) {
+        if (const std::string_view loss = loss_when_worn(item.path()); !loss.empty()) {
+            inputs.notes.approximated.add({finding.file}, std::string(loss));
+        }
+    }
     return finding;
 }
 

@@ -164,6 +164,7 @@ TEST(BlockLight, FollowsTheBlockAndItsState) {
     EXPECT_EQ(geyser::light_of("waxed_exposed_copper_bulb", "lit=true,powered=false"), 12);
     EXPECT_EQ(geyser::light_of("red_candle", "candles=3,lit=true,waterlogged=false"), 9);
     EXPECT_EQ(geyser::light_of("sea_pickle", "pickles=2,waterlogged=true"), 9);
+    EXPECT_EQ(geyser::light_of("vault", "facing=east,ominous=false,vault_state=active"), 12);
     EXPECT_EQ(geyser::light_of("respawn_anchor", "charges=2"), 7);
 }
 
@@ -175,6 +176,20 @@ TEST(BlockLight, ARemodelledLampKeepsIt) {
         {});
     EXPECT_EQ(overrides_of(result, "redstone_lamp")["lit=true"]["light_emission"], 15);
     EXPECT_FALSE(overrides_of(result, "redstone_lamp")["lit=false"].contains("light_emission"));
+}
+
+TEST(BlockLimits, WhatIsClimbedOrDrawnInCodeStaysAsBedrockHasIt) {
+    const Conversion ladder(with_block("ladder", R"({"variants": {"": {"model": "demo:arm"}}})"),
+                            {});
+    EXPECT_TRUE(ladder.report.blocks.empty());
+    EXPECT_THAT(lines(ladder.report.left_out), HasSubstr("could not climb"));
+
+    Files game = small_game();
+    game["blockstates/chest.json"] = R"({"variants": {"": {"model": "block/chest"}}})";
+    game["models/block/chest.json"] = "{}";
+    Files pack = with_block("chest", R"({"variants": {"": {"model": "demo:dust"}}})");
+    pack["demo:models/dust.json"] = R"({"textures": {"particle": "demo:grid"}})";
+    EXPECT_TRUE(Conversion(pack, game).report.blocks.empty());
 }
 
 } // namespace

@@ -307,5 +307,13 @@ TEST(Mappings, ACopyOfAnItemThatAColourMapTintsIsNoCustomItem) {
     EXPECT_TRUE(Conversion(fern, game).report.items.empty());
 }
 
+TEST(Mappings, SayWhatArmourLosesAsACustomItem) {
+    Files pack = flat_models({"vest"});
+    pack["items/iron_chestplate.json"] =
+        R"({"model": {"type": "model", "model": "demo:item/vest"}})";
+    EXPECT_THAT(lines(Conversion(pack, {}).report.approximated),
+                HasSubstr("no armour on the body"));
+}
+
 } // namespace
 } // namespace cubist::test
