@@ -245,7 +245,14 @@ bool LayerStack::evaluate(const BoundModel& model, Channels pose, const MixingRo
     const ChannelLayout& layout = model.layout();
     ClipAdder adder{scope};
     if (behavior_) {
-        adder.add(pose, *behavior_);
+        behavior_->for_each_clip([&](const BoundClip& clip, double time, float weight) {
+            const auto adds_it = [&clip](const Playback& playback) {
+                return playback.additive && playback.clip.get() == &clip;
+            };
+            if (std::ranges::none_of(playbacks_, adds_it)) {
+                adder.add(pose, clip, time, weight);
+            }
+        });
     }
     for (auto first = playbacks_.begin(); first != playbacks_.end();) {
         const auto end = std::find_if(first, playbacks_.end(), [first](const Playback& playback) {

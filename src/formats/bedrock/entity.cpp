@@ -1,3 +1,4 @@
+#include "base/failure.hpp"
 #include "base/text.hpp"
 #include "formats/bedrock/animations.hpp"
 #include "formats/bedrock/loader.hpp"
@@ -46,9 +47,10 @@ public:
                 entity_.report_missing(entry, "animation", entry.string());
             }
         }
-        // These play unasked. Their short names may be those of clips too, so they keep their own.
+        // These play unasked, unless `animate` has taken over from them. Their short names may be
+        // those of clips too, so they keep their own.
         for (const Weighted& legacy :
-             read_weighted(entity_.description()["animation_controllers"])) {
+             read_weighted(animate ? Json() : entity_.description()["animation_controllers"])) {
             const Json entry = legacy.weight ? legacy.weight : legacy.source;
             const std::string name(entry.string());
             if (add_controller(entry, name)) {
@@ -143,6 +145,12 @@ Model load_entity(LoadContext& context) {
     behavior.on_update = read_script(script_named(scripts, "pre_animation"), context);
     behavior.scale = read_scale(scripts, context);
     Animator(entity, builder.model()).run(script_named(scripts, "animate"));
+    if (!behavior.cues.empty()) {
+        // The game supplies it, and the walk of every humanoid is divided by it.
+        behavior.initialize.insert(behavior.initialize.begin(),
+                                   or_throw(molang::Program::compile(
+                                       "v.gliding_speed_value = v.gliding_speed_value ?? 1;")));
+    }
 
     IdleEntity idle(context.limits());
     for (const auto* script : {&behavior.initialize, &behavior.on_update}) {

@@ -15,6 +15,8 @@
 namespace cubist::bedrock {
 namespace {
 
+constexpr std::string_view no_animations = R"(expected "animations" or "animation_controllers")";
+
 const Definition& choose_geometry(std::span<const Definition> geometries, std::string_view wanted) {
     if (geometries.empty()) {
         fail(R"(expected "minecraft:geometry", or a member whose name begins with "geometry.")");
@@ -82,7 +84,8 @@ std::optional<Key> find_texture_of(std::string_view geometry, glm::vec2 canvas,
     for (const std::string& stem : Companions(context.key()).textures()) {
         if (auto image = find_image(context, stem)) {
             const Result<Texture> texture = context.read_texture(*image);
-            if (!texture || static_cast<float>(texture->size.x) >= canvas.x) {
+            if (!image->path().starts_with("textures/item") || !texture ||
+                static_cast<float>(texture->size.x) >= canvas.x) {
                 return image;
             }
             first = first.value_or(*image);
@@ -125,7 +128,8 @@ Material material_for(const std::optional<Texture>& texture, ModelBuilder& build
     return material;
 }
 
-/// `suffixes` are tried in order. A plain `.json` beside the geometry is something else.
+/// `suffixes` are tried in order. A plain `.json` may be something else, and beside the geometry it
+/// is.
 void add_companion_animations(std::span<const std::string> stems,
                               std::initializer_list<std::string_view> suffixes,
                               LoadContext& context, Animations& animations) {
@@ -134,7 +138,7 @@ void add_companion_animations(std::span<const std::string> stems,
             if (const auto file = context.packs().find(stem + std::string(suffix))) {
                 if (const auto found = context.load_animations(*file)) {
                     animations.merge(*found);
-                } else {
+                } else if (suffix != ".json" || found.error().message != no_animations) {
                     context.report(found.error());
                 }
                 return;
@@ -203,7 +207,7 @@ bool holds_geometry(const LoadContext& context) {
 Animations load_animations(LoadContext& context) {
     const JsonDocument document = read_document(context);
     if (!document.root()["animations"] && !document.root()["animation_controllers"]) {
-        fail(R"(expected "animations" or "animation_controllers")");
+        fail(std::string(no_animations));
     }
     Animations animations;
     read_all(definitions_in(document, Kind::clip), read_clip, context, animations.clips);

@@ -196,5 +196,21 @@ TEST(BedrockEntity, WhatAControllerAsksForInVainIsNamed) {
                                HasSubstr("texture.gold, which the entity lacks")));
 }
 
+TEST(EntityScripts, TheGlidingSpeedIsOneAndTheOlderListGivesWayToAnimate) {
+    const EntityPack pack{
+        R"("animations": {"lift": "animation.pet.lift", "main": "controller.animation.pet"},
+        "animation_controllers": [{"main": "controller.animation.pet"}],
+        "scripts": {"pre_animation": ["v.height = 16 / v.gliding_speed_value;"], "animate": ["main"]})"};
+    EXPECT_NEAR(Surface(pack.model()).bounds().min.y, 1, 1e-5);
+}
+
+TEST(EntityTextures, AGeometryTakesTheDefaultOfItsOwnName) {
+    Files files = EntityPack{R"("enable_attachables": false)"}.files();
+    Bytes& entity = files["entity/pet.json"];
+    entity.replace(entity.find(R"("blue":)"), 6, R"("baby_default")");
+    EXPECT_EQ(load(files, "models/baby.geo.json")->textures.at(0).name,
+              "minecraft:textures/blue.png");
+}
+
 } // namespace
 } // namespace cubist::test
