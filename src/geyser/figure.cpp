@@ -31,7 +31,9 @@ public:
             reader_.report(std::move(read.error()));
         }
         java::UnbakedPtr model = read ? *read : java::missing_model(reader_.context());
-        figure.is_missing = figure.is_missing || model->inherits("builtin/missing");
+        figure.is_missing = figure.is_missing ||
+                            (model->inherits("builtin/missing") &&
+                             model->elements == java::missing_model(reader_.context())->elements);
         if (model->mod_data) {
             approximated_.add(model->origin, "its mod loader data is ignored, as without mods");
         }

@@ -56,7 +56,7 @@ Face read_face(Json json, Face face, const Element& element) {
     face.texture = texture.substr(texture.starts_with('#') ? 1 : 0);
     face.uv = json["uv"].vec4(default_uv(face.side, element.from, element.to));
     face.quarter_turns = read_quarter_turns(json["rotation"]);
-    face.cull = side_named(json["cullface"].string(""));
+    face.cull = side_named(json["cullface"].is_string() ? json["cullface"].string() : "");
     face.tint_index = json["tintindex"].integer(-1);
     read_forge_data(json, face);
     return face;

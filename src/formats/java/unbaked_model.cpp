@@ -49,8 +49,19 @@ void read_display(Json json, Display& display) {
     }
 }
 
-void inherit(LoadContext& context, Json parent_id, UnbakedModel& model) {
-    model.parent = load_unbaked(context, ModelReference::read(parent_id, model.origin.file));
+bool is_absent(const LoadContext& context, const Key& file) {
+    return !context.packs().find(file) && !built_in_model(file);
+}
+
+/// As in the game, a model with elements of its own shows them though its parent is absent.
+void inherit(LoadContext& context, Json json, UnbakedModel& model) {
+    const ModelReference parent = ModelReference::read(json["parent"], model.origin.file);
+    if (json["elements"] && is_absent(context, parent.file)) {
+        context.report(absent_file(context.packs(), parent.file, parent.origin));
+        model.parent = missing_model(context);
+    } else {
+        model.parent = load_unbaked(context, parent);
+    }
     model.ancestors = model.parent->ancestors + 1;
     check_limit(model.ancestors, context.limits().references, "parents", "references");
     model.elements = model.parent->elements;
@@ -155,7 +166,7 @@ UnbakedModel read_unbaked(LoadContext& context, const KeptJson& source) {
     UnbakedModel model{.origin = {source.file, json.place()},
                        .variables = read_variables(context, json["textures"])};
     if (const Json parent = json["parent"]; !parent.string("").empty()) {
-        inherit(context, parent, model);
+        inherit(context, json, model);
     }
     if (const Json elements = json["elements"]) {
         model.elements = std::make_shared<std::vector<Element>>(read_elements(context, elements));
@@ -184,11 +195,10 @@ UnbakedPtr load_unbaked(LoadContext& context, const ModelReference& reference) {
             }
             return error("no such model");
         });
-    const PackStack& packs = context.packs();
-    if (model || packs.find(reference.file) || built_in_model(reference.file)) {
+    if (model || !is_absent(context, reference.file)) {
         return or_throw(model);
     }
-    Diagnostic absence = absent_file(packs, reference.file, reference.origin);
+    Diagnostic absence = absent_file(context.packs(), reference.file, reference.origin);
     if (absence.severity == Severity::error) {
         throw Failure(std::move(absence));
     }

@@ -252,5 +252,15 @@ TEST(JavaErrors, BedrockGeometryIsToldApart) {
                 HasSubstr(".geo.json"));
 }
 
+TEST(JavaLeniency, OwnElementsShowWithoutTheirParentAndWhateverTheirCullface) {
+    const LoadOutcome outcome =
+        try_load({{"demo:models/a.json", R"({"parent": "demo:gone", "textures": {"t": "demo:red"},
+        "elements": [{"from": [0, 0, 0], "to": [8, 8, 8], "faces": {"up": {"texture": "#t", "cullface": true}}}]})"},
+                  {"demo:textures/red.png", png({1, 1}, red)}},
+                 "demo:models/a.json");
+    EXPECT_THAT(problems(outcome), HasSubstr("/parent: no pack has demo:models/gone.json"));
+    EXPECT_FLOAT_EQ(Surface(outcome.model.value()).area(), 0.25F);
+}
+
 } // namespace
 } // namespace cubist::test
