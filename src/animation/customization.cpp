@@ -17,11 +17,14 @@ void follow_names(Changes<Value>& changes, const std::vector<Named>& from,
             moved.by_index.emplace(namesake - to.begin(), std::move(value));
         }
     };
+    const auto is_renamed_texture = [&](std::size_t index) {
+        return std::is_same_v<Named, Texture> &&
+               std::ranges::count(to, from[index].name, &Named::name) == 0 &&
+               std::ranges::count(from, to[index].name, &Named::name) == 0;
+    };
     for (auto& [index, value] : changes.by_index) {
         const std::string& name = from[index].name;
-        const bool is_renamed_texture =
-            std::is_same_v<Named, Texture> && std::ranges::count(to, name, &Named::name) == 0;
-        if (index < to.size() && (to[index].name == name || is_renamed_texture)) {
+        if (index < to.size() && (to[index].name == name || is_renamed_texture(index))) {
             moved.by_index.emplace(index, std::move(value));
         } else {
             move_by_name(name, value);

@@ -23,8 +23,8 @@ struct Customization {
     Changes<float> morph_weights;
     Changes<Texture> textures;
 
-    /// Carries the changes over, by name, to a new version of the model. A texture without a
-    /// namesake keeps its number.
+    /// Carries the changes over, by name, to a new version of the model. A texture that
+    /// was renamed keeps its number.
     void rebind(const Model& from, const Model& to);
 };
 

@@ -53,9 +53,10 @@ HWY_INLINE void blend(const WideMatrix* palette, const SkinWeights& skin, WideMa
 /// Moves `width` vertices, each by its own matrix.
 HWY_INLINE void carry_lanes(const WideMatrix* matrices, const Vertex* from, Vertex* to) {
     constexpr std::size_t matrix_floats = sizeof(WideMatrix) / sizeof(float);
-    const Quads top = load_quads(&matrices->numbers[0], matrix_floats);
-    const Quads middle = load_quads(&matrices->numbers[4], matrix_floats);
-    const Quads bottom = load_quads(&matrices->numbers[8], matrix_floats);
+    const float* rows = matrices->numbers.data();
+    const Quads top = load_quads(rows, matrix_floats);
+    const Quads middle = load_quads(rows + 4, matrix_floats);
+    const Quads bottom = load_quads(rows + 8, matrix_floats);
     // The position and normal.x, and then the rest of the normal and the UV.
     const Quads front = load_quads(&from->position.x, vertex_floats);
     const Quads back = load_quads(&from->normal.y, vertex_floats);

@@ -59,7 +59,11 @@ void RagdollState::succeed(const RagdollState& former, const Skeleton& from, con
         const Snapshot& old = former.history_[age];
         Snapshot& kept = history_[age] = {old.stance, {}, old.seconds_since_last};
         for (const Bone& bone : to.bones) {
-            const std::optional<BoneIndex> namesake = from.find_bone(bone.name);
+            const auto index = static_cast<BoneIndex>(kept.matrices.size());
+            const std::optional<BoneIndex> namesake =
+                index < from.bones.size() && from.bones[index].name == bone.name
+                    ? index
+                    : from.find_bone(bone.name);
             const Affine parent = bone.parent == no_bone ? Affine() : kept.matrices[bone.parent];
             kept.matrices.push_back(namesake ? old.matrices[*namesake]
                                              : parent * bone.rest.matrix());

@@ -22,10 +22,6 @@ void start(const Member& member, const Playable& what, const PlayOptions& option
     for (const std::string& root : options.mask) {
         bone_named(member.model().skeleton, root);
     }
-    const Playback* current = member.animator().layers().current(options.layer);
-    if (!options.restart && current != nullptr && current->is_playing(what)) {
-        return;
-    }
     member.animator().layers().play(member.bound(), what, options);
     member.state().jumped = member.state().jumped || (options.fade <= 0 && options.layer == 0);
 }
@@ -68,26 +64,39 @@ std::string scoped_name(std::string_view name) {
 
 } // namespace
 
+Result<void> Scene::State::play(Instance instance, FunctionRef<Playable(const Member&)> find,
+                                const PlayOptions& options) {
+    const auto is_playing = [&](const Member& member) {
+        const Playback* current = member.animator().layers().current(options.layer);
+        return current != nullptr && current->is_playing(find(member));
+    };
+    if (!options.restart && with(instance, is_playing).value_or(false)) {
+        return {};
+    }
+    return change(instance, [&](const Member& member) { start(member, find(member), options); });
+}
+
 Result<void> Scene::play(Instance instance, std::string_view name, const PlayOptions& options) {
-    return state_->change(instance, [&](const Member& member) {
-        const Playable what = member.bound().find(name);
+    const auto find = [name](const Member& member) {
+        Playable what = member.bound().find(name);
         if (std::holds_alternative<std::monostate>(what)) {
             fail(fmt::format(R"(no clip or controller is named "{}")", name));
         }
-        start(member, what, options);
-    });
+        return what;
+    };
+    return state_->play(instance, find, options);
 }
 
 Result<void> Scene::play(Instance instance, std::shared_ptr<const Clip> clip,
                          const PlayOptions& options) {
-    return state_->change(instance,
-                          [&](const Member& member) { start(member, std::move(clip), options); });
+    return state_->play(
+        instance, [&](const Member&) { return Playable(clip); }, options);
 }
 
 Result<void> Scene::play(Instance instance, std::shared_ptr<const Controller> controller,
                          const PlayOptions& options) {
-    return state_->change(
-        instance, [&](const Member& member) { start(member, std::move(controller), options); });
+    return state_->play(
+        instance, [&](const Member&) { return Playable(controller); }, options);
 }
 
 Result<void> Scene::stop(Instance instance, int layer, float fade) {

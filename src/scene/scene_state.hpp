@@ -43,6 +43,8 @@ struct Scene::State {
     std::vector<Instance> create(Group& group, std::span<const Transform> transforms);
     Group& group_for(const ModelRequest& request);
     void move(const Member& member, const Transform& transform) const;
+    Result<void> play(Instance instance, FunctionRef<Playable(const Member&)> find,
+                      const PlayOptions& options);
 
     /// Visits the instances that exist, and then fails if any did not.
     template <class Visit>

@@ -28,6 +28,11 @@ Result<Model> load_toy(LoadContext& context) {
         clip.tracks[0].keys[1].value.constant.x *= 2;
     }
     model.textures = {Texture::placeholder(version)};
+    if (version == "both" || version == "cape") {
+        model.textures = {Texture::placeholder("skin"), Texture::placeholder("cape")};
+        model.textures.erase(model.textures.begin(),
+                             model.textures.begin() + (version == "cape" ? 1 : 0));
+    }
     if (version == "stripped") {
         model.skeleton.bones[1].name = "skull";
     } else {
@@ -199,6 +204,18 @@ TEST_F(Instances, GetTheirChangesBackWithTheBonesThatAReloadTookAway) {
     EXPECT_THAT(where(kept, "head"), is_near(0, 1, 3));
     EXPECT_THAT(where(undone, "head"), is_near(0, 1, 0));
     EXPECT_EQ(scene.pose(kept)->textures[0].name, "skin");
+}
+
+TEST_F(Instances, ASwappedTextureThatIsGoneDoesNotTakeAnothersPlace) {
+    publish("both");
+    const Instance it = or_throw(scene.create_instance(toy));
+    scene.set_texture(it, 0, Texture::from("mine", Image::filled({2, 2}, red)));
+    publish("cape");
+    scene.advance(0);
+    EXPECT_EQ(scene.pose(it)->textures[0].name, "cape");
+    publish("both");
+    scene.advance(0);
+    EXPECT_EQ(scene.pose(it)->textures[0].name, "mine");
 }
 
 TEST_F(Instances, OneScenesHandleNamesNothingInAnother) {

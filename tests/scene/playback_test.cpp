@@ -23,6 +23,25 @@ TEST_F(Playing, CanBeAskedForEveryFrameWithoutRestarting) {
     EXPECT_THAT(places, testing::Pointwise(testing::FloatEq(), {1.0F, 2.0F, 3.0F, 0.0F, 1.0F}));
 }
 
+TEST_F(Playing, AskingAgainLeavesTheUpdateIntervalAlone) {
+    const Instance it = spawn(with_clips(puppet(), {ramp_clip("ramp", 100)}));
+    scene.set_update_interval(it, 10);
+    for (int frame = 0; frame < 5; ++frame) {
+        scene.play(it, "ramp", {.restart = false});
+        scene.advance(1);
+    }
+    EXPECT_THAT(where(it), is_near(1, 0, 0));
+}
+
+TEST_F(Playing, AClipThatTheModelPlaysByItselfIsNotAddedTwice) {
+    Model model = puppet();
+    model.behavior.cues = {{"lift"}};
+    const Instance it = spawn(with_clips(model, {offset_clip("lift", "body", {0, 2, 0})}));
+    scene.play(it, "lift", {.additive = true});
+    scene.advance(0.1);
+    EXPECT_THAT(where(it), is_near(0, 2, 0));
+}
+
 TEST_F(Playing, AClipThatPlaysOnceCanFadeOutByItself) {
     const Instance it = spawn(with_clips(puppet(), {offset_clip("base", "body", {0, 8, 0}),
                                                     offset_clip("hit", "body", {4, 0, 0}, 2)}));
