@@ -174,7 +174,9 @@ void bake_obj(const LoaderJob& job) {
 
     Model model = *obj->model;
     for (Bone& group : model.skeleton.bones) {
-        group.visible = job.visibility_of(group.name).value_or(true);
+        const std::string in_object = group.name.substr(group.name.rfind('/') + 1);
+        group.visible =
+            job.visibility_of(group.name).value_or(job.visibility_of(in_object).value_or(true));
     }
     // An OBJ's v points up, and the pipeline has turned it over. Forge does so only when asked.
     if (!setting_of(job, "flip_v", "flip-v").boolean(false)) {

@@ -86,7 +86,7 @@ private:
         } else if (is_forges("composite")) {
             bake_composite(job);
         } else if (is_forges("separate_transforms") || is_forges("separate-perspective")) {
-            bake_children(job, std::array{job.json["base"].members()});
+            bake_base(job);
         } else if (!is_forges("empty")) {
             if (!is_forges("elements") && !loader["optional"].boolean(false)) {
                 context_.report(loader.warning(fmt::format(
@@ -101,6 +101,17 @@ private:
             job.json["children"].fail("expected at least one child");
         }
         bake_children(job, job.json["children"]);
+    }
+
+    /// The base model is what shows in every slot that has no model of its own.
+    void bake_base(const LoaderJob& job) {
+        java::KeptJson source = *job.owner.mod_data;
+        source.json = job.json["base"];
+        if (!source.json.is_object()) {
+            source.json.fail("expected a model");
+        }
+        bake_children(job, std::array{source.json});
+        job.shape.display = java::read_unbaked(context_, source).display;
     }
 
     template <class Children>

@@ -23,10 +23,11 @@ public:
 
     /// The first model gives the display transforms.
     Shape bake_shown(const java::UnbakedModel& model, Purpose purpose = Purpose::show) {
+        Shape shape = bake(context_, model, extensions_, purpose);
         if (!display_) {
-            display_ = model.display;
+            display_ = shape.display.value_or(model.display);
         }
-        return bake(context_, model, extensions_, purpose);
+        return shape;
     }
 
     Shape bake_shown(const java::ModelReference& reference) {

@@ -11,6 +11,8 @@ namespace cubist::blocks {
 struct Shape : java::BakedModel {
     /// In the order of their faces.
     std::vector<Connection> connections;
+    /// Where a loader replaces the model's own.
+    std::optional<Display> display;
 
     void append(Shape other, const Limits& limits);
 

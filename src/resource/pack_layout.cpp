@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <array>
+#include <set>
 
 namespace cubist {
 namespace {
@@ -41,12 +42,18 @@ std::optional<PackLayout> layout_at(const Source& source, const std::string& roo
     return std::nullopt;
 }
 
+/// With its slash. Empty for a file at the top, and for a hidden folder.
+std::string top_folder(const std::string& path) {
+    const std::string top = path.substr(0, path.find('/') + 1);
+    return top.starts_with('.') || top == "__MACOSX/" ? "" : top;
+}
+
 /// The folder that holds everything, not counting files beside it and hidden folders.
 std::optional<std::string> only_top_folder(const Source& source) {
     std::optional<std::string> only;
     for (const std::string& path : source.list({})) {
-        const std::string top = path.substr(0, path.find('/') + 1);
-        if (top.empty() || top.starts_with('.') || top == "__MACOSX/") {
+        const std::string top = top_folder(path);
+        if (top.empty()) {
             continue;
         }
         if (only && *only != top) {
@@ -73,16 +80,24 @@ bool is_resource_pack(const Source& source, const std::string& root) {
     return value_or(names_resources, false);
 }
 
-/// An add-on keeps its resource pack beside a behaviour pack, one or two folders down.
+/// Every folder of an add-on belongs to a pack, which lies one or two folders down.
 std::optional<std::string> only_resource_pack(const Source& source) {
+    std::set<std::string> unexplained;
     std::vector<std::string> roots;
     for (const std::string& path : source.list({})) {
-        const std::string root = path.substr(0, path.rfind('/') + 1);
-        if (path.ends_with("/manifest.json") && std::ranges::count(root, '/') <= 2 &&
-            is_resource_pack(source, root)) {
-            roots.push_back(root);
+        unexplained.insert(top_folder(path));
+        if (path.ends_with("/manifest.json") && std::ranges::count(path, '/') <= 2) {
+            roots.push_back(path.substr(0, path.rfind('/') + 1));
         }
     }
+    unexplained.erase("");
+    for (const std::string& root : roots) {
+        unexplained.erase(top_folder(root));
+    }
+    if (!unexplained.empty() || roots.size() < 2) {
+        return std::nullopt;
+    }
+    std::erase_if(roots, [&](const std::string& root) { return !is_resource_pack(source, root); });
     return roots.size() == 1 ? std::optional(roots[0]) : std::nullopt;
 }
 
@@ -151,6 +166,9 @@ std::optional<int> format_of_game(const Source& source, const std::string& root)
         }
         const JsonDocument version = read_small_json(source, root + "version.json");
         const Json stated = version.root()["pack_version"];
+        if (!version.root()["protocol_version"]) {
+            return std::nullopt;
+        }
         if (!stated.is_object()) {
             return stated.integer();
         }
@@ -167,9 +185,15 @@ SourcePtr unwrap_add_on(SourcePtr source, const Limits& limits) {
     });
     SourcePtr found;
     for (const std::string& path : std::span(paths).first(std::min(paths.size(), most_packs))) {
-        SourcePtr inner = or_throw(source->read(path, limits.file_bytes).and_then([&](Bytes bytes) {
-            return open_zip(source->name(), std::move(bytes), limits);
-        }));
+        SourcePtr inner =
+            or_throw(source->read(path, limits.file_bytes)
+                         .and_then([&](Bytes bytes) {
+                             return open_zip(source->name(), std::move(bytes), limits);
+                         })
+                         .map_error([&path](Diagnostic problem) {
+                             problem.place = path;
+                             return problem;
+                         }));
         if (is_resource_pack(*inner, find_layout(*inner).root) && std::exchange(found, inner)) {
             throw Failure({.pack = source->name(),
                            .message = "it holds several resource packs; unzip it and give each"});

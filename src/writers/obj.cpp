@@ -117,7 +117,9 @@ public:
         for (const MeshPart& part : mesh_.parts) {
             const Material& material = pose.materials[part.material];
             note_texture_use(part, material.texture);
-            note_texture_use(part, on_first_uvs(material.surface.emissive_map));
+            if (material.surface.emissive != glm::vec3(0)) {
+                note_texture_use(part, on_first_uvs(material.surface.emissive_map));
+            }
             note_texture_use(part, on_first_uvs(material.surface.normal_map));
         }
         for (auto& [look, picture] : pictures_) {
@@ -174,7 +176,9 @@ private:
         const Picture* picture = picture_of(on_first_uvs(map));
         const Picture* own = picture_of(material.texture);
         return picture != nullptr && picture->is_tiled_as(own != nullptr ? *own : Picture())
-                   ? picture->statement(keyword)
+                   ? picture->statement(map.strength == 1
+                                            ? std::string(keyword)
+                                            : fmt::format("{} -bm {}", keyword, map.strength))
                    : "";
     }
 

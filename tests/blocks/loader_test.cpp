@@ -213,7 +213,7 @@ TEST(ForgeLoaders, SeparateTransformsShowsItsBaseUnderForgesOwnParent) {
                                  {"demo:textures/red.png", png({1, 1}, red)}},
                                 "demo:models/a.json");
     EXPECT_FLOAT_EQ(Surface(model).area(), 6);
-    EXPECT_FLOAT_EQ(model->display.resolve(DisplaySlot::ground).scale.x, 0.5F);
+    EXPECT_FLOAT_EQ(model->display.resolve(DisplaySlot::ground).scale.x, 0.25F);
 }
 
 } // namespace

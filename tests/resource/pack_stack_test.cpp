@@ -87,9 +87,12 @@ TEST(PackStack, TakesItsFormatFromTheGamesJarUnlessItIsGiven) {
                                       R"({"resource_major": 64, "resource_minor": 0})"}) {
         for (const std::optional<int> given : {std::optional<int>(), std::optional(70)}) {
             PackStack packs({}, given);
-            packs.push(
-                make_memory_source("jar", {{"version.json", R"({"pack_version": )" + version + "}"},
-                                           {"assets/a/y", ""}}));
+            packs.push(make_memory_source(
+                "jar",
+                {{"version.json", R"({"protocol_version": 772, "pack_version": )" + version + "}"},
+                 {"assets/a/y", ""}}));
+            packs.push(make_memory_source(
+                "mod", {{"version.json", R"({"pack_version": 3})"}, {"assets/a/z", ""}}));
             packs.push(pack);
             EXPECT_EQ(content_of(packs, "a:x"), given ? "base" : "overlay");
         }
@@ -114,6 +117,13 @@ TEST(PackStack, MountsTheResourcePackOfAnAddOn) {
     }
     EXPECT_THAT(open_source(folder / "two.mcaddon").error().message,
                 testing::HasSubstr("several resource packs"));
+
+    PackStack mixed;
+    mixed.push(make_memory_source("art", {{"props/b.obj", "b"},
+                                          {"old/RP/manifest.json", resources},
+                                          {"old/BP/manifest.json", data}}),
+               {.name_space = "game"});
+    EXPECT_EQ(content_of(mixed, "game:props/b.obj"), "b");
 }
 
 TEST(PackStack, ABadOverlayOrMetadataFileCostsNothingElse) {

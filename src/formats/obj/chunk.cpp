@@ -171,7 +171,9 @@ private:
 
     void add_setting(Setting::Kind kind) {
         Setting setting{kind, line(), chunk_.faces.size(),
-                        std::string(without_remark(lines_.arguments()))};
+                        std::string(kind == Setting::Kind::material
+                                        ? trimmed(lines_.arguments())
+                                        : without_remark(lines_.arguments()))};
         // One that no face has followed is replaced. Libraries add up, so only a repeated one is.
         std::size_t& latest = latest_settings_.at(static_cast<std::size_t>(kind));
         Setting* earlier = latest > 0 ? &chunk_.settings[latest - 1] : nullptr;

@@ -4,6 +4,7 @@
 #include "formats/obj/materials.hpp"
 #include "formats/obj/mesher.hpp"
 #include "formats/obj/reading.hpp"
+#include "model/names.hpp"
 
 #include <fmt/core.h>
 
@@ -51,11 +52,12 @@ public:
         for (const auto& [names, group] : groups_) {
             ++uses[names.second];
         }
+        UniqueNames unique;
         for (const auto& [names, group] : groups_) {
             const auto& [object, name] = names;
-            skeleton.bones[group].name = uses[name] > 1 && object != name && !object.empty()
-                                             ? fmt::format("{:.100}.{}", object, name)
-                                             : std::string(name);
+            const bool is_shared = uses[name] > 1 && object != name && !object.empty();
+            skeleton.bones[group].name =
+                unique.take(is_shared ? fmt::format("{:.100}/{}", object, name) : name);
         }
         for (Run& run : runs) {
             run.state.bone = static_cast<BoneIndex>(run.group);

@@ -80,7 +80,8 @@ void Materials::add_libraries(std::string_view names, const std::string& place) 
     };
     // The statement may list several files, but far more often names one that has spaces.
     if (!context_.packs().contains(context_.key().sibling(names))) {
-        const std::string lower = lowercase(names);
+        std::string lower = lowercase(names);
+        std::ranges::replace(lower, '\t', ' ');
         std::size_t start = 0;
         for (std::size_t end = 0; (end = lower.find(".mtl ", start)) != std::string::npos;
              start = end + 5) {
@@ -107,11 +108,19 @@ void Materials::add_library(const Key& key, const std::string& place) {
     split_mtl(std::move(file->bytes), [this, source = &*library](std::string_view name,
                                                                  std::string_view statements) {
         sources_.try_emplace(std::string(name), statements, source);
+        if (without_remark(name) != name) {
+            full_names_.try_emplace(std::string(without_remark(name)), name);
+        }
         check_limit(sources_.size(), context_.limits().list_entries, "materials", "list_entries");
     });
 }
 
 std::uint32_t Materials::use(std::string_view name, const std::string& place) {
+    if (!sources_.contains(name)) {
+        name = without_remark(name);
+        const auto full = sources_.contains(name) ? full_names_.end() : full_names_.find(name);
+        name = full == full_names_.end() ? name : full->second;
+    }
     if (const auto known = indices_.find(name); known != indices_.end()) {
         return known->second;
     }

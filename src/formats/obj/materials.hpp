@@ -37,6 +37,8 @@ private:
     bool misses_library_ = false;
     /// The statements and the library of each material. Only those that faces use are parsed.
     StringMap<std::pair<std::string, const Key*>> sources_;
+    /// Of those whose names may end in a comment, by what comes before it.
+    StringMap<std::string> full_names_;
     StringMap<std::uint32_t> indices_;
     /// For each of the model's materials.
     std::vector<Maps> maps_;

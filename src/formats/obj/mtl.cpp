@@ -75,7 +75,8 @@ std::string with_full_options(std::string_view words) {
             options += word == "-clamp" || (word == "-bm" && is_float(value))
                            ? fmt::format(" {} {}", word, value)
                            : "";
-        } else if (const std::size_t late = late_options_in(words); late < words.size()) {
+        } else if (const std::size_t late = name.empty() ? late_options_in(words) : words.size();
+                   late < words.size()) {
             name = words.substr(0, late);
             rest = words.substr(late);
         } else {
@@ -101,7 +102,7 @@ void split_mtl(Bytes file, FunctionRef<void(std::string_view, std::string_view)>
         const std::string_view keyword = usual_spelling(lines.keyword());
         if (keyword == "newmtl") {
             end_material();
-            name = without_remark(lines.arguments());
+            name = trimmed(lines.arguments());
         } else if (!keyword.empty()) {
             statements.append(keyword).append(" ").append(without_remark(lines.arguments())) +=
                 '\n';

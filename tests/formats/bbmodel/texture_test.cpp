@@ -51,7 +51,8 @@ TEST(BbmodelUv, TheCanvasIsUvSizeThenDeclaredSizeThenResolutionAndNeverTheImage)
     EXPECT_THAT(uv_with(both), is_near(texels / 128.0F));
     EXPECT_THAT(uv_with(declared), is_near(texels / 32.0F));
     EXPECT_THAT(uv_with({}), is_near(texels / 16.0F));
-    for (const std::string format : {"java_block", "bedrock", "geckolib_model", "modded_entity"}) {
+    for (const std::string format :
+         {"java_block", "bedrock", "geckolib_model", "azure_model", "modded_entity"}) {
         EXPECT_THAT(uv_with(both, format), is_near(texels / 16.0F)) << format;
     }
 }
@@ -229,6 +230,12 @@ TEST(BbmodelTexture, AnOptifineFaceTakesItsGroupsOrTheDefault) {
     EXPECT_EQ(south_hit(load_project(project)).texel, blue);
     project.outliner = R"({"texture": "moss", "children": ["cube"]})";
     EXPECT_EQ(south_hit(load_project(project)).texel, green);
+}
+
+TEST(BbmodelSkin, WithoutItsCubesSaysWhatToDo) {
+    const Files files{
+        {"demo:a.bbmodel", R"({"meta": {"model_format": "skin"}, "skin_model": "steve"})"}};
+    EXPECT_THAT(problems(try_load(files, "demo:a.bbmodel")), HasSubstr("convert the project"));
 }
 
 } // namespace

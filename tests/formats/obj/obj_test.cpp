@@ -131,7 +131,7 @@ TEST(Obj, AGroupOfSeveralObjectsIsABoneForEach) {
                                   "o right\ng default\nf 1 3 4\ng lid\nf 1 2 4\no knob\nf 2 3 4");
     std::vector<std::string> names;
     std::ranges::transform(model->skeleton.bones, std::back_inserter(names), &Bone::name);
-    EXPECT_THAT(names, testing::ElementsAre("left.default", "right.default", "lid", "knob"));
+    EXPECT_THAT(names, testing::ElementsAre("left/default", "right/default", "lid", "knob"));
 }
 
 TEST(Obj, StateAndLineNumbersCarryOverThePiecesOfALargeFile) {
@@ -305,13 +305,29 @@ TEST(ObjMaterial, FindsFilesThatWereQuotedMovedOrRenamed) {
             EXPECT_EQ(top_left_texel(files), red) << name << " as " << key;
         }
     }
-    for (const char* library : {"old name.mtl", R"("a.mtl")", "a.mtl # colours", "b c.mtl a.mtl"}) {
+    for (const char* library :
+         {"old name.mtl", R"("a.mtl")", "a.mtl # colours", "b c.mtl\ta.mtl"}) {
         Files files = with_material("Kd 1 0 0", {{"demo:models/b c.mtl", ""}});
         files[model_key] =
             fmt::format("mtllib {}\n{}usemtl skin # red\nf 1 2 3", library, square_corners);
         EXPECT_THAT(load(files, model_key)->materials.at(0).color, is_near(glm::vec4(1, 0, 0, 1)))
             << library;
     }
+}
+
+TEST(ObjMaterial, AHashInANameIsACommentOnlyIfNothingMatchesWithIt) {
+    const ModelPtr model = load(
+        {{model_key,
+          "mtllib a.mtl\n" + square_corners + "usemtl Paint # 2\nf 1 2 3\nusemtl wood\nf 1 3 4"},
+         {"demo:models/a.mtl",
+          "newmtl Paint # 1\nKd 1 0 0\nnewmtl Paint # 2\nKd 0 1 0\nnewmtl wood # oak\nKd 0 0 1"}},
+        model_key);
+    EXPECT_THAT(model->materials.at(0).color, is_near(glm::vec4(0, 1, 0, 1)));
+    EXPECT_THAT(model->materials.at(1).color, is_near(glm::vec4(0, 0, 1, 1)));
+}
+
+TEST(ObjMaterial, OnlyTheFirstWordsBeforeOptionsAreTheName) {
+    EXPECT_EQ(material_of("map_Kd grid.png -s 1 a -s 1 b").texture, 0);
 }
 
 TEST(ObjMaterial, AMaskCutsAMaterialThatHasNoTexture) {
