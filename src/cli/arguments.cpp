@@ -90,6 +90,20 @@ std::optional<double> parse_time(std::string_view text) {
     return seconds && *seconds >= 0 ? seconds : std::nullopt;
 }
 
+std::optional<std::map<std::string, float>> parse_variables(const std::string& text) {
+    std::map<std::string, float> variables;
+    for (const std::string_view pair : split(text, ',')) {
+        const std::vector<std::string_view> sides = split(pair, '=');
+        const std::optional<double> value =
+            sides.size() == 2 ? parse_number(sides[1]) : std::nullopt;
+        if (!value) {
+            return std::nullopt;
+        }
+        variables[std::string(trimmed(sides[0]))] = static_cast<float>(*value);
+    }
+    return variables;
+}
+
 void add_pack_options(CLI::App& app, PackArguments& packs, const std::string& description) {
     app.add_option("--pack", packs.paths, description)
         ->type_name("DIR_OR_ZIP")
@@ -169,6 +183,8 @@ void add_render(CLI::App& app, RenderCommand& render) {
                "perspective|orthographic", "Perspective, except for --display gui");
     add_parsed(app, "--fps", render.fps, parse_fps, "NUMBER",
                "Numbered frames a second; 30 unless given");
+    add_parsed(app, "--set", render.variables, parse_variables, "NAME=NUMBER,...",
+               "Molang queries and variables, such as query.variant=1");
     app.add_flag("--physics", render.physics, "Simulate hair and cloth from the start to --time");
     app.add_option("--instances", render.instances, "Draw a crowd, with the clip looped")
         ->check(CLI::Range(1, 10'000'000));

@@ -5,6 +5,7 @@
 #include "cubist/resource/pack_stack.hpp"
 
 #include <filesystem>
+#include <map>
 #include <optional>
 #include <string>
 #include <variant>
@@ -63,6 +64,8 @@ struct RenderCommand {
     std::optional<View> view;
     std::optional<bool> is_orthographic;
     std::optional<double> fps;
+    /// Molang queries and variables.
+    std::map<std::string, float> variables;
     std::size_t instances = 1;
     std::size_t frames = 0;
     bool physics = false;

@@ -16,10 +16,7 @@ namespace {
 /// The files that their names show to be animations. No model need name them.
 std::vector<Key> animation_files(Library& library) {
     std::vector<Key> keys = library.session()->packs().list();
-    std::erase_if(keys, [&routes = library.pipelines()](const Key& key) {
-        return routes.resolve_animations(key) == nullptr || routes.resolve(key) != nullptr ||
-               key.file_name() == "model_proxy.json" || key.file_name().starts_with("._");
-    });
+    std::erase_if(keys, [&](const Key& key) { return !library.pipelines().is_animations(key); });
     return keys;
 }
 
@@ -76,12 +73,14 @@ std::string counted(std::size_t count, std::string_view noun) {
 } // namespace
 
 int run(const CheckCommand& command) {
-    const LibraryOptions options{.scan = Scan::nothing, .pack_format = command.beneath.format};
-    Library checked(options);
+    LibraryOptions options{.scan = Scan::nothing, .pack_format = command.beneath.format};
     Library all(options);
     for (const std::filesystem::path& path : command.beneath.paths) {
         all.add_pack(open_pack(path));
     }
+    options.pack_format =
+        command.beneath.paths.empty() ? options.pack_format : all.session()->packs().pack_format();
+    Library checked(options);
     for (const std::filesystem::path& path : command.packs) {
         const SourcePtr pack = open_pack(path);
         checked.add_pack(pack);

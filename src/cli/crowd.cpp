@@ -11,9 +11,16 @@ namespace cubist::cli {
 Crowd make_crowd(Scene& scene, const ModelRequest& model, const std::shared_ptr<const Clip>& clip,
                  std::size_t count, const Transform& base, double framed_time) {
     const ModelPtr loaded = or_throw(scene.library().model(model));
-    const Bounds one =
-        posed_bounds(*loaded, or_throw(ClipSampler(loaded, clip).at(framed_time)).view())
-            .transformed(base.matrix());
+    ClipSampler sampler(loaded, clip);
+    const auto bounds_at = [&](double time) {
+        return posed_bounds(*loaded, or_throw(sampler.at(time)).view()).transformed(base.matrix());
+    };
+    const Bounds one = bounds_at(framed_time);
+    Bounds swept = one;
+    constexpr int moments = 24;
+    for (int moment = 0; clip && count > 1 && moment < moments; ++moment) {
+        swept.include(bounds_at(double{clip->length} * moment / moments));
+    }
     const double spacing =
         one.empty() ? 1 : 1.5 * std::max({one.size().x, one.size().z, one.size().y / 2});
     const auto columns = static_cast<std::size_t>(std::ceil(std::sqrt(count)));
@@ -26,7 +33,7 @@ Crowd make_crowd(Scene& scene, const ModelRequest& model, const std::shared_ptr<
         const glm::dvec3 place =
             spacing * (glm::dvec3(index % columns, 0, index / columns) - middle);
         transforms[index].position += place;
-        crowd.bounds.include(one.transformed(Affine::compose(place)));
+        crowd.bounds.include(swept.transformed(Affine::compose(place)));
     }
     crowd.instances = or_throw(scene.create_crowd(model, transforms));
 

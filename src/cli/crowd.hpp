@@ -9,7 +9,7 @@ namespace cubist::cli {
 /// Instances of one model on a square grid about the origin.
 struct Crowd {
     std::vector<Instance> instances;
-    /// Around all of them, were each in the pose that the clip has at `framed_time`.
+    /// Around all of them, through the clip. One alone is taken at `framed_time`.
     Bounds bounds;
 };
 

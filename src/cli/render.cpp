@@ -6,7 +6,6 @@
 #include "cli/render_pack.hpp"
 #include "cli/render_shot.hpp"
 #include "cli/simulation.hpp"
-#include "cubist/animation/clip_sampler.hpp"
 
 #include <fmt/core.h>
 
@@ -29,30 +28,55 @@ double milliseconds(Clock::duration duration) {
 }
 
 /// A model, or a crowd of it, at the command's time.
+struct Cast {
+    Cast(const RenderCommand& command, const OpenModel& open)
+        : transform(display_transform(*open.model, command.display)), scene(*open.library),
+          crowd(make_crowd(scene, open.request, open.clip, command.instances, transform,
+                           command.model.time)) {
+        for (const auto& [name, value] : command.variables) {
+            for (const Instance instance : crowd.instances) {
+                or_throw(scene.set_variable(instance, name, value));
+            }
+        }
+        if (command.physics) {
+            problems = simulate_up_to(scene, command.model.time, open.request.key, crowd);
+        } else {
+            pass_in_ticks(command.model.time,
+                          [this](double tick) { or_throw(scene.advance(tick)); });
+        }
+        or_throw(scene.advance(0));
+    }
+
+    void add_points_of_first(std::vector<glm::vec3>& points) const {
+        const Instance first = crowd.instances.front();
+        add_points(*scene.model_of(first), or_throw(scene.pose(first)), transform, points);
+    }
+
+    Transform transform;
+    Scene scene;
+    Crowd crowd;
+    std::vector<Diagnostic> problems;
+};
+
+/// Takes a cast's pictures.
 class Sitting {
 public:
     explicit Sitting(const RenderCommand& command)
         : command_(command), open_(command.model), size_(command.size.value_or(usual_size)),
-          transform_(display_transform(*open_.model, command.display)),
-          darkroom_(size_, command.frames == 0 || command.writes_folder), scene_(*open_.library),
-          crowd_(make_crowd(scene_, open_.request, open_.clip, command.instances, transform_,
-                            command.model.time)) {
-        or_throw(scene_.add_to_renderer(crowd_.instances, darkroom_.backend()));
-        if (command.physics) {
-            simulate_up_to(scene_, command.model.time, open_.request.key, crowd_);
-        } else {
-            pass_in_ticks(command.model.time,
-                          [this](double tick) { or_throw(scene_.advance(tick)); });
-        }
+          darkroom_(size_, command.frames == 0 || command.writes_folder), cast_(command, open_) {
+        or_throw(cast_.scene.add_to_renderer(cast_.crowd.instances, darkroom_.backend()));
+        std::ranges::for_each(cast_.problems, print_warning);
     }
 
     void write_picture() {
-        const Shot shot = frame(0);
-        for (std::size_t index = 0; index < std::max<std::size_t>(command_.frames, 1); ++index) {
+        const std::size_t count = std::max<std::size_t>(command_.frames, 1);
+        const double step = 1 / command_.fps.value_or(60);
+        const Shot shot = frame(count, step);
+        for (std::size_t index = 0; index < count; ++index) {
             const Clock::time_point start = Clock::now();
-            or_throw(scene_.advance(index == 0 ? 0 : 1 / command_.fps.value_or(60)));
+            or_throw(cast_.scene.advance(index == 0 ? 0 : step));
             const Clock::time_point posed = Clock::now();
-            const gl::FrameStats stats = darkroom_.draw(scene_, shot);
+            const gl::FrameStats stats = darkroom_.draw(cast_.scene, shot);
             if (command_.frames > 0) {
                 fmt::print("frame {}: {:.2f} ms ({:.2f} posing), {} instances, {} triangles, {} "
                            "draw call{}\n",
@@ -67,14 +91,21 @@ public:
     void write_frames() {
         const double fps = command_.fps.value_or(30);
         const std::size_t count = command_.frames > 0 ? command_.frames : frames_in_clip(fps);
-        const Shot shot = frame(static_cast<double>(count - 1) / fps);
+        const Shot shot = frame(count, 1 / fps);
         const std::size_t digits = std::max<std::size_t>(std::to_string(count - 1).size(), 4);
+        const auto file_of = [&](std::size_t index) {
+            return command_.output / fmt::format("{:0{}}.png", index, digits);
+        };
         ProgressBar bar;
         for (std::size_t index = 0; index < count; ++index) {
             bar.show({"Drawing", index, count});
-            or_throw(scene_.advance(index == 0 ? 0 : 1 / fps));
-            darkroom_.draw(scene_, shot);
-            write(command_.output / fmt::format("{:0{}}.png", index, digits));
+            or_throw(cast_.scene.advance(index == 0 ? 0 : 1 / fps));
+            darkroom_.draw(cast_.scene, shot);
+            write(file_of(index));
+        }
+        if (std::filesystem::exists(file_of(count))) {
+            print_warning({.message = fmt::format("{} and any later frames are from an earlier run",
+                                                  file_of(count).string())});
         }
     }
 
@@ -96,44 +127,49 @@ private:
         return static_cast<std::size_t>(count);
     }
 
-    /// Around the present pose, and those of the clip for that many seconds more.
-    [[nodiscard]] std::vector<glm::vec3> points_of_one(double seconds) const {
+    /// Around the poses of that many frames, which a second cast rehearses.
+    [[nodiscard]] std::vector<glm::vec3> points_of_one(std::size_t frames, double step) const {
         std::vector<glm::vec3> points;
-        add_points(*open_.model, or_throw(scene_.pose(crowd_.instances.front())), transform_,
-                   points);
-        constexpr double most_points = 4e6;
-        const double samples =
-            std::min({std::ceil(seconds * 30), 240.0,
-                      std::floor(most_points / static_cast<double>(points.size() + 1))});
-        ClipSampler sampler(open_.model, open_.clip);
-        for (int sample = 1; sample <= samples; ++sample) {
-            add_points(
-                *open_.model,
-                or_throw(sampler.at(command_.model.time + seconds * sample / samples)).view(),
-                transform_, points);
+        cast_.add_points_of_first(points);
+        if (frames > 1) {
+            constexpr std::size_t most_points = 4'000'000;
+            const std::size_t samples =
+                std::clamp<std::size_t>(most_points / (points.size() + 1), 1, 240);
+            Cast rehearsal(command_, open_);
+            for (std::size_t left = frames - 1; left-- > 0;) {
+                or_throw(rehearsal.scene.advance(step));
+                if (left % (frames / samples + 1) == 0) {
+                    rehearsal.add_points_of_first(points);
+                }
+            }
+        }
+        if (std::ranges::adjacent_find(points, std::not_equal_to()) == points.end()) {
+            print_warning(
+                {.file = open_.request.key,
+                 .message =
+                     "nothing shows: it has no surface, or no size until --set gives a query"});
         }
         return points;
     }
 
-    [[nodiscard]] Shot frame(double seconds) const {
+    [[nodiscard]] Shot frame(std::size_t frames, double step) const {
         const glm::vec3 usual = usual_view(*open_.library, open_.request.key);
-        if (command_.instances == 1 || crowd_.bounds.empty()) {
-            return frame_model(command_, size_, *open_.model, usual, points_of_one(seconds));
+        if (command_.instances == 1 || cast_.crowd.bounds.empty()) {
+            return frame_model(command_, size_, *open_.model, usual, points_of_one(frames, step));
         }
         const bool has_own_view =
             command_.view || command_.display || command_.is_orthographic.value_or(false);
         return has_own_view || command_.instances <= largest_plain_crowd
-                   ? frame_model(command_, size_, *open_.model, usual, corners_of(crowd_.bounds))
-                   : Shot{frame_crowd(crowd_.bounds, command_.instances, size_, usual)};
+                   ? frame_model(command_, size_, *open_.model, usual,
+                                 corners_of(cast_.crowd.bounds))
+                   : Shot{frame_crowd(cast_.crowd.bounds, command_.instances, size_, usual)};
     }
 
     const RenderCommand& command_;
     OpenModel open_;
     glm::ivec2 size_;
-    Transform transform_;
     Darkroom darkroom_;
-    Scene scene_;
-    Crowd crowd_;
+    Cast cast_;
 };
 
 int refuse(std::string_view reason) {
@@ -144,12 +180,14 @@ int refuse(std::string_view reason) {
 int render(const RenderCommand& command) {
     const ModelArguments& model = command.model;
     if (is_pack(model.model)) {
-        const bool asks_for_one_model = command.instances > 1 || command.frames > 0 ||
-                                        command.fps || command.physics ||
-                                        !model.animation.empty() || !model.state.empty();
-        return asks_for_one_model ? refuse("--animation, --state, --instances, --frames, --fps and "
-                                           "--physics need a model, not a pack")
-                                  : render_pack(command);
+        const bool asks_for_one_model =
+            command.instances > 1 || command.frames > 0 || command.fps || command.physics ||
+            !model.animation.empty() || !model.state.empty() || !command.variables.empty() ||
+            !model.texture.empty() || !model.geometry.empty();
+        return asks_for_one_model
+                   ? refuse("--animation, --state, --set, --texture, --geometry, --instances, "
+                            "--frames, --fps and --physics need a model, not a pack")
+                   : render_pack(command);
     }
     if (!command.writes_folder) {
         if (command.fps && command.frames == 0) {

@@ -121,13 +121,14 @@ bool is_pack(const std::string& path) {
 
 int render_pack(const RenderCommand& command) {
     PackArguments packs = command.model.packs;
+    packs.paths.emplace_back(command.model.model);
+    const std::unique_ptr<Library> library = open_packs(packs);
+    packs.format = library->session()->packs().pack_format();
     const std::vector<Key> keys =
         or_throw(open_packs({{command.model.model}, packs.format})->available_models());
     if (keys.empty()) {
         fail(fmt::format("{} has no models", printable(command.model.model)));
     }
-    packs.paths.emplace_back(command.model.model);
-    const std::unique_ptr<Library> library = open_packs(packs);
 
     const bool is_crowded_sheet = !command.writes_folder && keys.size() > 1024;
     const glm::ivec2 size = command.size.value_or(glm::ivec2(is_crowded_sheet ? 64 : 128));

@@ -16,18 +16,35 @@ constexpr int longest_doubled_side = 2048;
 
 float aspect_of(glm::ivec2 size) { return static_cast<float>(size.x) / static_cast<float>(size.y); }
 
-glm::vec3 view_direction(const RenderCommand& command, const Model& model, glm::vec3 usual) {
+/// Where the camera is, as a direction that is then turned about Y. Straight above the model, a
+/// direction alone would not say which way is up.
+struct Viewpoint {
+    glm::vec3 direction;
+    glm::quat turn = no_rotation;
+};
+
+Viewpoint viewpoint(const RenderCommand& command, const Model& model, glm::vec3 usual) {
     constexpr glm::vec3 south(0, 0, 1);
     // A flat item faces south, though blocks face north.
     if (model.display.front_light && usual.z < 0) {
         usual *= glm::vec3(-1, 1, -1);
     }
     if (!command.view) {
-        return command.display ? south : usual;
+        return {command.display ? south : usual};
     }
     const bool is_turned = command.view->is_from_front && !command.display && usual.z < 0;
     const glm::vec2 angles = glm::radians(command.view->angles + glm::vec2(is_turned ? 180 : 0, 0));
-    return rotation_zyx({-angles.y, angles.x, 0}) * south;
+    return {rotation_zyx({-angles.y, 0, 0}) * south, rotation_zyx({0, angles.x, 0})};
+}
+
+Camera frame_from(const Viewpoint& view, std::span<const glm::vec3> points, float aspect,
+                  float field_of_view) {
+    std::vector<glm::vec3> turned(points.size());
+    std::ranges::transform(points, turned.begin(),
+                           [&view](glm::vec3 point) { return glm::conjugate(view.turn) * point; });
+    const Camera camera = Camera::framing(turned, view.direction, aspect, field_of_view);
+    return {glm::dquat(view.turn) * camera.position, view.turn * camera.rotation,
+            camera.projection};
 }
 
 /// The picture is the slot, one block across, unless the model would be cut off.
@@ -71,8 +88,8 @@ Shot frame_model(const RenderCommand& command, glm::ivec2 size, const Model& mod
     const bool fills_slot = is_gui && is_orthographic && !command.view;
     Shot shot{
         fills_slot ? frame_slot(points, aspect_of(size))
-                   : Camera::framing(points, view_direction(command, model, usual), aspect_of(size),
-                                     is_orthographic ? 0 : 0.5F),
+                   : frame_from(viewpoint(command, model, usual), points, aspect_of(size),
+                                is_orthographic ? 0 : 0.5F),
         {.lighting = is_gui ? gl::Lighting::inventory(model.display.front_light) : gl::Lighting{}}};
     // MMD's sun, which is the default, lights a box's front and side alike.
     if (std::ranges::count(model.materials, Shading::toon, &Material::shading) == 0) {

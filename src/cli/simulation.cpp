@@ -3,7 +3,6 @@
 #include "base/failure.hpp"
 
 #ifdef CUBIST_WITH_PHYSICS
-#include "cli/open_model.hpp"
 #include "cubist/animation/skinning.hpp"
 #include "cubist/physics/world.hpp"
 
@@ -16,7 +15,7 @@ namespace cubist::cli {
 
 #ifdef CUBIST_WITH_PHYSICS
 
-void simulate_up_to(Scene& scene, double time, const Key& model, Crowd& crowd) {
+std::vector<Diagnostic> simulate_up_to(Scene& scene, double time, const Key& model, Crowd& crowd) {
     constexpr double frame_rate = 60;
     constexpr double longest_time = 3600;
     if (time > longest_time) {
@@ -29,21 +28,22 @@ void simulate_up_to(Scene& scene, double time, const Key& model, Crowd& crowd) {
         or_throw(scene.advance(std::min(1 / frame_rate, time - frame / frame_rate)));
     }
 
-    for (Diagnostic& problem : world->diagnostics()) {
-        problem.file = model;
-        print_warning(problem);
-    }
+    std::vector<Diagnostic> problems = world->diagnostics();
     if (world->counts().bodies == 0) {
-        print_warning({.file = model, .message = "it has no rigid bodies for --physics to move"});
+        problems.push_back({.message = "it has no rigid bodies for --physics to move"});
+    }
+    for (Diagnostic& problem : problems) {
+        problem.file = model;
     }
     const Instance first = crowd.instances.front();
     crowd.bounds.include(posed_bounds(*scene.model_of(first), or_throw(scene.pose(first)))
                              .transformed(or_throw(scene.placement(first)).relative_to({})));
+    return problems;
 }
 
 #else
 
-void simulate_up_to(Scene&, double, const Key&, Crowd&) {
+std::vector<Diagnostic> simulate_up_to(Scene&, double, const Key&, Crowd&) {
     fail("--physics needs a build with CUBIST_WITH_PHYSICS");
 }
 

@@ -73,6 +73,14 @@ bool PipelineRegistry::is_model(const Key& key) const {
     return !takes_any_json || key.path().starts_with("models/");
 }
 
+bool PipelineRegistry::is_animations(const Key& key) const {
+    const auto names_it = [&key](const auto& animations) {
+        return animations.first != ".json" && ends_with_ignoring_case(key.path(), animations.first);
+    };
+    return std::ranges::any_of(animation_loaders_, names_it) && find(key) == nullptr &&
+           !key.file_name().starts_with("._");
+}
+
 std::vector<Route> PipelineRegistry::routes() const {
     std::vector<Route> routes;
     routes.reserve(pipelines_.size());

@@ -198,6 +198,17 @@ TEST_F(Command, CheckReadsAnimationFilesThatNoModelNames) {
     EXPECT_THAT(printed.out, StartsWith("error: d:animations/lost.animation.json"));
 }
 
+TEST_F(Command, CheckSeesTheOverlaysOfTheJarsFormat) {
+    disk.write("jar/version.json", R"({"protocol_version": 772, "pack_version": 64})");
+    disk.write("jar/assets/minecraft/lang/a.json", "{}");
+    disk.write(
+        "layered/pack.mcmeta",
+        R"({"overlays": {"entries": [{"directory": "then", "formats": 64}, {"directory": "now", "formats": 79}]}})");
+    disk.write("layered/then/assets/d/models/older.json", "{}");
+    disk.write("layered/now/assets/d/models/newer.json", "{}");
+    EXPECT_EQ(run("check layered --pack jar").out, "1 model, 0 errors, 0 warnings\n");
+}
+
 TEST_F(Command, CheckRefusesWhatIsNoPack) {
     EXPECT_THAT(failure_of("check ."), StartsWith("error: (pack \".\"): not a pack: "));
     EXPECT_THAT(failure_of("check tri.obj"), HasSubstr("a model, not a pack"));

@@ -37,6 +37,43 @@ TEST_F(RenderCommand, APictureIsFramedAndSmoothOnAClearBackground) {
     EXPECT_EQ(top.at(96, 96), white);
 }
 
+TEST_F(RenderCommand, FromStraightAboveTheYawStillTurnsThePicture) {
+    ASSERT_EQ(render(robot + " --view 0,90 --projection orthographic -o a.png").status, 0);
+    ASSERT_EQ(render(robot + " --view 180,90 --projection orthographic -o b.png").status, 0);
+    const Image first = image("a.png");
+    Image second = image("b.png");
+    EXPECT_NE(first.pixels, second.pixels);
+    std::ranges::reverse(second.pixels);
+    for (std::size_t index = 0; index < first.pixels.size(); ++index) {
+        ASSERT_NEAR(first.pixels[index].a, second.pixels[index].a, 40) << index;
+    }
+}
+
+TEST_F(RenderCommand, SaysWhenNothingShowsAndHoldsWhatAQueryThenMoves) {
+    folder.write("rp/manifest.json", "{}");
+    folder.write("rp/textures/t.png", png({16, 16}, white));
+    folder.write("rp/models/entity/a.json",
+                 R"({"minecraft:geometry": [{"description": {"identifier": "geometry.a"},
+        "bones": [{"name": "body", "cubes": [{"size": [4, 4, 4]}]}]}]})");
+    folder.write("rp/entity/a.json",
+                 R"json({"minecraft:client_entity": {"description": {"identifier": "t:a",
+        "geometry": {"default": "geometry.a"}, "textures": {"default": "textures/t"},
+        "render_controllers": ["controller.render.default"],
+        "scripts": {"scale": "q.variant * (1 + 9 * q.life_time)"}}}})json");
+    EXPECT_THAT(render("rp/entity/a.json --size 32x32 -o a.png").err,
+                testing::HasSubstr("nothing shows"));
+
+    ASSERT_EQ(render("rp/entity/a.json --size 32x32 --set q.variant=1 --frames 30 -o a.png").err,
+              "");
+    const Image grown = image("a.png");
+    EXPECT_EQ(grown.at(16, 16).a, 255);
+    for (int along = 0; along < 32; ++along) {
+        EXPECT_EQ(grown.at(along, 0).a + grown.at(along, 31).a + grown.at(0, along).a +
+                      grown.at(31, along).a,
+                  0);
+    }
+}
+
 TEST_F(RenderCommand, IconsLookLikeTheInventory) {
     const Printed printed = render("pack --display gui --size 64x64 -o icons");
     EXPECT_EQ(printed.out, "2 drawn, 1 without a surface, 0 failed\n");

@@ -79,9 +79,7 @@ Outcome load_with_animations(const Bundle& input) {
     Trial trial(input);
     ModelOptions options;
     for (const Key& key : trial.library.session()->packs().list()) {
-        const PipelineRegistry& routes = trial.library.pipelines();
-        if (routes.resolve_animations(key) != nullptr && routes.resolve(key) == nullptr &&
-            key.file_name() != "model_proxy.json") {
+        if (trial.library.pipelines().is_animations(key)) {
             options.animations.push_back(key);
         }
     }
@@ -226,12 +224,13 @@ constexpr auto all_targets = std::to_array<Target>({{"bbmodel", load_models},
 /// The standard library's own words mean that a check is missing.
 bool is_explained(const Diagnostic& problem) {
     const std::string_view message = problem.message;
-    // Such a message starts with a name from the file.
+    // In full, because a message may start with a name that the fuzzer has learnt.
     const bool is_internal =
         !message.ends_with("no such file") &&
         std::ranges::any_of(
-            std::array{"vector::", "basic_string", "map::at", "_Map_base", "bad optional",
-                       "std::", "cannot create std::", "out of memory"},
+            std::array{"vector::_M_", "vector::reserve", "basic_string::", "basic_string: ",
+                       "basic_string_view::", "map::at", "_Map_base::at", "bad optional access",
+                       "std::bad_", "std::get: ", "cannot create std::", "out of memory"},
             [message](std::string_view words) { return message.starts_with(words); });
     return !message.empty() && !is_internal && !(problem.file.empty() && problem.pack.empty());
 }

@@ -28,6 +28,7 @@ TEST(BuiltInRoutes, GoByExtensionAndTopFolder) {
                                     {"d:models/a.mmd.zip/body.pmx", "pmx"},
                                     {"d:models/a.glb", "gltf"},
                                     {"d:models/a.gltf", "gltf"},
+                                    {"d:models/a.vrm", "gltf"},
                                     {"d:models/a.bbmodel", "bbmodel"},
                                     {"d:blockstates/a.json", "java block state"},
                                     {"d:items/a.json", "java item"},

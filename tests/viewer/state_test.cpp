@@ -212,6 +212,11 @@ TEST_F(ViewerTest, GivesDroppedClipsAndTexturesToTheModel) {
     ASSERT_TRUE(state.open(loose / "extra.animation.json"));
     EXPECT_EQ(subject().cast().model->textures.at(0).image->at(0, 0), blue);
     EXPECT_NEAR(place_of("shell").y, 3, 1e-4);
+
+    const TempFolder game(FileMap{{"pack.mcmeta", "{}"}});
+    ASSERT_TRUE(state.lay_beneath(game.path()));
+    EXPECT_EQ(subject().cast().model->textures.at(0).image->at(0, 0), blue);
+    EXPECT_NEAR(place_of("shell").y, 3, 1e-4);
 }
 
 TEST_F(ViewerTest, APackBeneathSuppliesWhatAModelLacks) {

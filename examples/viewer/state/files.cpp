@@ -20,7 +20,7 @@ bool has_extension(const fs::path& path, std::initializer_list<std::string_view>
     return std::ranges::count(extensions, folded(path.extension().string())) > 0;
 }
 
-cubist::Result<PackContents> contents_of(const Pack& pack, std::optional<int> pack_format) {
+cubist::Result<PackContents> contents_of(const Pack& pack, int pack_format) {
     cubist::Library library({.scan = cubist::Scan::nothing, .pack_format = pack_format});
     return cubist::open_source(pack.path)
         .and_then([&](cubist::SourcePtr source) {
@@ -40,7 +40,7 @@ FileKind kind_of(const fs::path& path) {
     if (std::error_code code; fs::is_directory(path, code) || is_manifest(path)) {
         return FileKind::pack;
     }
-    if (routes.resolve_animations(key) != nullptr && routes.resolve(key) == nullptr) {
+    if (routes.is_animations(key)) {
         return FileKind::animations;
     }
     if (routes.resolve(key) != nullptr) {
@@ -57,7 +57,7 @@ std::string_view folder_of(const cubist::Key& key) {
     return key.path().substr(0, key.path().size() - key.file_name().size());
 }
 
-cubist::Result<PackContents> inspect_pack(const fs::path& path, std::optional<int> pack_format) {
+cubist::Result<PackContents> inspect_pack(const fs::path& path, int pack_format) {
     const fs::path root = is_manifest(path) ? fs::absolute(path).parent_path() : path;
     cubist::Result<PackContents> as_pack = contents_of({root}, pack_format);
     if (as_pack && as_pack->models.empty()) {

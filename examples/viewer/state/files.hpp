@@ -31,7 +31,7 @@ struct PackContents {
 /// Looks into a folder or zip, or the folder of a `pack.mcmeta` or `manifest.json`. One that has
 /// models but not a pack's layout is mounted whole.
 [[nodiscard]] cubist::Result<PackContents> inspect_pack(const std::filesystem::path& path,
-                                                        std::optional<int> pack_format);
+                                                        int pack_format);
 
 struct FolderEntry {
     std::filesystem::path path;

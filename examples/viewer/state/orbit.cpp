@@ -12,7 +12,8 @@ constexpr float steepest_pitch = 1.56F;
 } // namespace
 
 void Orbit::frame(const cubist::Bounds& bounds, float aspect) {
-    const cubist::Bounds box = bounds.empty() ? cubist::Bounds{{-1, 0, -1}, {1, 1, 1}} : bounds;
+    const bool has_size = !bounds.empty() && bounds.size() != glm::vec3(0);
+    const cubist::Bounds box = has_size ? bounds : cubist::Bounds{{-1, 0, -1}, {1, 1, 1}};
     const cubist::Camera fitted =
         cubist::Camera::framing(box, rotation() * glm::vec3(0, 0, 1), aspect, field_of_view);
     radius_ = std::max(glm::length(box.size()) / 2, 1e-4F);

@@ -69,6 +69,8 @@ private:
 
     [[nodiscard]] std::unique_ptr<Workspace>
     make_workspace(const std::vector<Pack>& packs, cubist::Scan scan = cubist::Scan::nothing) const;
+    /// The one that was given, or else that of the jar beneath.
+    [[nodiscard]] int pack_format() const;
     void adopt(std::unique_ptr<Workspace> workspace, Opening open_again);
     [[nodiscard]] cubist::Result<void> open_model(const cubist::cli::ModelArguments& arguments);
     [[nodiscard]] cubist::Result<void> open_pack(const std::filesystem::path& path);
@@ -84,6 +86,8 @@ private:
     Opening open_again_ = [this] { return show_sample("none"); };
     Simulation simulation_;
     std::unique_ptr<Subject> subject_;
+    /// The clips and images that were given to the subject.
+    std::vector<std::filesystem::path> given_;
     std::unique_ptr<Showcase> showcase_;
 
     Settings settings_;

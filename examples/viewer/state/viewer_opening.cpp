@@ -75,7 +75,7 @@ cubist::Result<void> Viewer::open_model(const cubist::cli::ModelArguments& argum
 }
 
 cubist::Result<void> Viewer::open_pack(const std::filesystem::path& path) {
-    const cubist::Result<PackContents> contents = inspect_pack(path, pack_format_);
+    const cubist::Result<PackContents> contents = inspect_pack(path, pack_format());
     if (!contents) {
         return cubist::Error(contents.error());
     }
@@ -92,6 +92,7 @@ cubist::Result<void> Viewer::give_to_subject(const std::filesystem::path& file) 
         return cubist::error("open a model first, and then " + file.filename().string());
     }
     return workspace_->library().add_file(file).map([&](const cubist::Key& key) {
+        given_.push_back(file);
         cubist::ModelOptions options = subject_->request().options;
         if (kind_of(file) == FileKind::image) {
             options.texture = key;
@@ -107,12 +108,16 @@ cubist::Result<void> Viewer::give_to_subject(const std::filesystem::path& file) 
 }
 
 cubist::Result<void> Viewer::lay_beneath(const std::filesystem::path& path) {
-    return inspect_pack(path, pack_format_).and_then([this](const PackContents& contents) {
+    return inspect_pack(path, pack_format()).and_then([this](const PackContents& contents) {
         beneath_.insert(beneath_.begin(), contents.pack);
         const cubist::Key shown = subject_ ? subject_->request().key : cubist::Key();
+        const std::vector<std::filesystem::path> given = given_;
         return std::function(open_again_)().map([&] {
             if (!shown.empty() && (!subject_ || subject_->request().key != shown)) {
                 show(shown);
+            }
+            for (const std::filesystem::path& file : given) {
+                std::ignore = give_to_subject(file);
             }
         });
     });
@@ -146,6 +151,7 @@ void Viewer::show(const Sample& sample) {
 
 void Viewer::show(cubist::ModelRequest request) {
     const std::string last_format = subject_ ? subject_->contents().format : "";
+    given_.clear();
     showcase_.reset();
     subject_.reset();
     simulation_ = {};
@@ -157,6 +163,15 @@ void Viewer::show(cubist::ModelRequest request) {
         orbit_.look_from(cubist::cli::usual_view(workspace_->library(), subject_->request().key));
     }
     frame();
+}
+
+int Viewer::pack_format() const {
+    cubist::PackStack packs({}, pack_format_);
+    for (const Pack& pack : beneath_) {
+        cubist::open_source(pack.path).map(
+            [&](const cubist::SourcePtr& source) { packs.push(source); });
+    }
+    return packs.pack_format();
 }
 
 std::unique_ptr<Workspace> Viewer::make_workspace(const std::vector<Pack>& packs,

@@ -63,7 +63,7 @@ void App::run_frame() {
     const Clock::time_point posing = Clock::now();
     constexpr float longest_step = 0.2F;
     if (viewer_.update(std::min(ImGui::GetIO().DeltaTime, longest_step))) {
-        announce("Reloaded");
+        announce(viewer_.error() ? "Reloaded, with an error" : "Reloaded");
     }
     const float posed_in = milliseconds_since(posing);
 

@@ -34,6 +34,10 @@ public:
     /// Whether a scan counts the file as a model. Plain JSON is one only under `models/`.
     [[nodiscard]] bool is_model(const Key& key) const;
 
+    /// Whether its name shows it to hold clips or controllers. Plain JSON may, but does not show
+    /// it.
+    [[nodiscard]] bool is_animations(const Key& key) const;
+
     /// In the order in which they are tried.
     [[nodiscard]] std::vector<Route> routes() const;
 
