@@ -120,7 +120,7 @@ void Painter::paint_pass(const View& view, AlphaMode pass) {
 void Painter::order_draws(const View& view, const Stretch& stretch, AlphaMode pass) {
     const Run& run = *stretch.run;
     const DrawItem& nearest = view.frame.item(run, stretch.first + stretch.count - 1);
-    bool may_sort = pass == AlphaMode::blend && view.shades();
+    bool may_sort = pass == AlphaMode::blend && view.shades() && run.plan->draws.size() > 1;
     draw_order_.clear();
     for (std::size_t index = 0; index < run.plan->draws.size(); ++index) {
         if (const DrawPlan::Draw& draw = run.plan->draws[index]; run.pass_of(draw) == pass) {

@@ -83,9 +83,11 @@ std::optional<Key> find_texture_of(std::string_view geometry, glm::vec2 canvas,
     std::optional<Key> first;
     for (const std::string& stem : Companions(context.key()).textures()) {
         if (auto image = find_image(context, stem)) {
+            if (!image->path().starts_with("textures/item")) {
+                return image;
+            }
             const Result<Texture> texture = context.read_texture(*image);
-            if (!image->path().starts_with("textures/item") || !texture ||
-                static_cast<float>(texture->size.x) >= canvas.x) {
+            if (!texture || static_cast<float>(texture->size.x) >= canvas.x) {
                 return image;
             }
             first = first.value_or(*image);
